@@ -1,0 +1,74 @@
+// What files hold, whatever their format: code, hosts, and text that a reader does not see. No Markdown is parsed.
+
+import { asciiOf, firstText, type SkillFile } from "../../model/files.ts";
+import { joinPath } from "../../model/paths.ts";
+import { invisibleIn } from "../../model/text/invisible.ts";
+import { isMarkdown } from "../references/links.ts";
+import { textOf } from "../references/texts.ts";
+import { fact, type Grant, type GrantKind } from "./facts.ts";
+
+const CODE = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|exe|jar|py|pyc|[cm]?[jt]s|rb|pl|php|lua|applescript)$/i;
+/** Archives and Windows checkouts mark even these executable. */
+const DATA = /\.(?:md|txt|json|ya?ml|toml|csv|html|css|xml|svg)$/i;
+const MEDIA = /\.(?:png|jpe?g|gif|webp|ico|pdf|[ot]tf|woff2?|zip|t?gz|mp[34]|docx|pptx|xlsx)$/i;
+
+/** The paths count from `location`. A host is stated once, where it first stands. */
+export function factsInFiles(files: Iterable<SkillFile>, location: string): Grant[] {
+  const grants: Grant[] = [];
+  const hosts = new Set<string>();
+  for (const each of files) {
+    const { path, executable, content } = each;
+    const file = joinPath(location, path);
+    const isCode = CODE.test(path) || (executable && !DATA.test(path) && !MEDIA.test(path));
+    const text = MEDIA.test(path) ? "" : (textOf(each) ?? (isText(each) ? [...asciiOf(content)].join("") : ""));
+    if (isCode || (text.startsWith("#!") && !DATA.test(path))) grants.push(fact("script", path, { file }));
+    const found = [...hostsIn(text, hosts), ...hiddenIn(text), ...(isMarkdown(path) ? commentsIn(text) : [])];
+    let [line, end] = [1, text.indexOf("\n")];
+    for (const [at, kind, value] of found.sort(([a], [b]) => a - b)) {
+      for (; end !== -1 && end < at; line++) end = text.indexOf("\n", end + 1);
+      grants.push(fact(kind, value, { file, line }));
+    }
+  }
+  return grants;
+}
+
+/** One stray byte must not hide what else a file says. */
+const isText = ({ content }: SkillFile): boolean => !firstText(content, 8000).includes("\0");
+
+type Found = [at: number, kind: GrantKind, value: string];
+
+const HOST =
+  /:\/\/(?<=\b(?:https?|wss?|s?ftps?|ssh|git):\/\/)(?:[^\s/?#"'`<>]{0,256}@)?(\[[\da-f:.]+\]|[\p{L}\d][\p{L}\d_.-]{0,252})/giu;
+
+function hostsIn(text: string, known: Set<string>): Found[] {
+  const found: Found[] = [];
+  if (!text.includes("://")) return found;
+  for (const { 1: name = "", index } of text.matchAll(HOST)) {
+    const host = name.toLowerCase().replace(/[.-]+$/, "");
+    if (!known.has(host)) found.push([index, "host", host]);
+    known.add(host);
+  }
+  return found;
+}
+
+/** Each text that tags spell, and the first of each other character. */
+function hiddenIn(text: string): Found[] {
+  if (text.includes("\0")) return [];
+  const found = new Map<string, Found>();
+  for (const { at, name, spelled } of invisibleIn(text)) {
+    const value = spelled ? `tags that spell "${spelled}"` : name;
+    if (!found.has(value)) found.set(value, [at, "hidden", value]);
+  }
+  return [...found.values()];
+}
+
+/** A comment in a fence or a code span is shown to a reader, and so is passed over with it. */
+const COMMENT_OR_CODE =
+  /^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})[\s\S]*?(?:^ {0,3}\1|$(?![\s\S]))|`[^`\n]+`|<!--([\s\S]*?)(?:-->|$(?![\s\S]))/gm;
+
+function commentsIn(text: string): Found[] {
+  if (!text.includes("<!--")) return [];
+  return Array.from(text.matchAll(COMMENT_OR_CODE)).flatMap(({ 2: comment, index }): Found[] =>
+    comment?.trim() ? [[index, "comment", comment.trim().replace(/\s+/g, " ")]] : [],
+  );
+}
