@@ -1,13 +1,10 @@
 // Ed25519 (RFC 8032): keys as raw bytes and as PEM text (RFC 8410), and signing and verifying with them.
 
-import * as ed from "@noble/ed25519";
-import { sha512 } from "@noble/hashes/sha2.js";
-import { bytesToHex, concatBytes, hexToBytes, isBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, concatBytes, hexToBytes, isBytes, randomBytes } from "@noble/hashes/utils.js";
+import { openKey, verify } from "#ed25519";
 import { sha256 } from "#sha256";
 import { fail, UsageError } from "../model/diagnostics.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
-
-ed.hashes.sha512 = sha512;
 
 const KEY_BYTES = 32;
 export const SIGNATURE_BYTES = 64;
@@ -33,8 +30,8 @@ export interface PublicKey extends Identity {
 }
 
 export async function generateKeyPair(): Promise<KeyPair> {
-  const { secretKey, publicKey } = ed.keygen();
-  return { privateKey: secretKey, publicKey };
+  const privateKey = randomBytes(KEY_BYTES);
+  return { privateKey, publicKey: openKey(privateKey).publicKey };
 }
 
 const derOf = (kind: Kind, key: Uint8Array): Uint8Array => concatBytes(hexToBytes(PREFIXES[kind]), key);
@@ -78,11 +75,12 @@ function keysIn(key: Uint8Array | string, kind: Kind, file?: string): Uint8Array
   });
 }
 
-export const signBytes = (message: Uint8Array, privateKey: Uint8Array): Uint8Array => ed.sign(message, privateKey);
+export const signBytes = (message: Uint8Array, privateKey: Uint8Array): Uint8Array =>
+  openKey(parsePrivateKey(privateKey)).sign(message);
 
 /** Strict: it refuses small-order keys, for which anyone can sign, and second spellings of a point or scalar. */
 export const verifyBytes = (signature: Uint8Array, message: Uint8Array, publicKey: Uint8Array): boolean =>
-  signature.length === SIGNATURE_BYTES && ed.verify(signature, message, publicKey, { zip215: false });
+  signature.length === SIGNATURE_BYTES && verify(signature, message, publicKey);
 
 /** Whatever holds a private key: this process, a KMS or a hardware token. */
 export interface Signer {
@@ -97,8 +95,7 @@ const local = new WeakSet<Signer>();
 
 /** Takes the 32 raw bytes, or PEM text. */
 export function keySigner(key: Uint8Array | string): Signer {
-  const privateKey = parsePrivateKey(key);
-  const signer: Signer = { publicKey: ed.getPublicKey(privateKey), sign: (message) => signBytes(message, privateKey) };
+  const signer = openKey(parsePrivateKey(key));
   local.add(signer);
   return signer;
 }
@@ -115,20 +112,25 @@ export async function signWith(signer: Signer, message: Uint8Array): Promise<Uin
   return fail("signer-failed", "The signer's signature does not hold for its public key.", { hint });
 }
 
-/** A message with its signatures, in any scheme. A `keyId` is only a hint. */
+/** A message with its signatures, in any scheme. */
 export interface Signed {
   message: Uint8Array;
   signatures: { keyId?: string; bytes: Uint8Array }[];
+  /** Its signers choose their keys' ids freely, so an id rules out no key. */
+  hasFreeIds?: boolean;
   /** The skill's name, where the message is a manifest. */
   name?: string;
 }
 
-/** The keys that made any of the signatures, each once. */
-export function signersOf({ message, signatures }: Signed, keys: readonly PublicKey[]): Identity[] {
+export const isKeyId = (text = ""): boolean => /^sha256:[0-9a-f]{64}$/.test(text);
+
+/** The keys that made any of the signatures, each once. One that names its key is tried with that key alone. */
+export function signersOf({ message, signatures, hasFreeIds }: Signed, keys: readonly PublicKey[]): Identity[] {
   const found = new Map<string, Identity>();
   for (const { keyId, bytes } of signatures) {
-    const hintedFirst = keys.toSorted((a, b) => Number(b.id === keyId) - Number(a.id === keyId));
-    const key = hintedFirst.find((each) => !found.has(each.id) && verifyBytes(bytes, message, each.bytes));
+    const named = keys.filter(({ id }) => id === keyId);
+    const others = isKeyId(keyId) && !hasFreeIds ? [] : keys.filter(({ id }) => id !== keyId);
+    const key = [...named, ...others].find((each) => !found.has(each.id) && verifyBytes(bytes, message, each.bytes));
     if (key) found.set(key.id, { id: key.id, label: key.label });
   }
   return [...found.values()];

@@ -47,7 +47,8 @@ export function aeonSignatureIn(document: unknown): Signed | undefined {
   const bytes = fromBase64(value);
   if (bytes?.length !== SIGNATURE_BYTES) return malformed("its value is not 64 bytes in base64");
   const name = typeof document.slug === "string" ? document.slug : undefined;
-  return { name, signatures: [{ keyId: publicKeyId, bytes }], message: utf8ToBytes(canonicalizeForSigning(document)) };
+  const message = utf8ToBytes(canonicalizeForSigning(document));
+  return { name, signatures: [{ keyId: publicKeyId, bytes }], hasFreeIds: true, message };
 }
 
 /** The document's text with its signature, and all else as it was typed. */
