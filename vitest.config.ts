@@ -4,6 +4,13 @@ import { defineConfig } from "vitest/config";
 // Tests leave the user's own cache alone.
 const cache = resolve(".cache/tests");
 
+// A missing path such as `a/b` names a repository, so git takes GitHub and GitLab for a folder that does not exist.
+const offline = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "url.file:///offline/git.insteadOf",
+  GIT_CONFIG_VALUE_0: "https://git",
+};
+
 const project = (name: string, include: string, timeout: number, exclude: string[] = []) => ({
   test: {
     name,
@@ -11,7 +18,7 @@ const project = (name: string, include: string, timeout: number, exclude: string
     exclude,
     testTimeout: timeout,
     hookTimeout: timeout,
-    env: { PANSKILL_CACHE_DIR: cache },
+    env: { PANSKILL_CACHE_DIR: cache, ...offline },
   },
 });
 

@@ -16,7 +16,7 @@ export async function isolate() {
   const home = scratch({ ".gitconfig": "" });
   const refuser = await listen((_, response) => response.writeHead(403).end());
   for (const name of Object.keys(process.env))
-    if (/^(npm_config_|git_)|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+    if (/^(npm_config_|git_(?!config_(count|key|value)))|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
   const env = {
     HOME: home,
     USERPROFILE: home,

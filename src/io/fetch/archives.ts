@@ -5,11 +5,13 @@ import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "#sha256";
 import { fail, SkillError } from "../../model/diagnostics.ts";
-import { formatSize, LIMITS } from "../../model/limits.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { cacheFolder } from "../disk/cache.ts";
 import { putFile } from "../output/write-file.ts";
 import type { FetchContext } from "./context.ts";
-import { basicLogin, type Credentials } from "./spec.ts";
+import { type Answer, collect, getBytes, shownOf } from "./http.ts";
+import type { RequestFault } from "./retry.ts";
+import type { Credentials } from "./spec.ts";
 
 interface Download {
   bytes: Buffer;
@@ -65,40 +67,28 @@ export async function downloadArchive(
     : cachedBytes(integrity, shown, context, get);
 }
 
-const shownOf = (url: URL): string => (url.protocol === "file:" ? url.href : url.origin + url.pathname);
-
-/** All of a stream, which is dropped as soon as it passes the limit. */
-export async function collect(stream: AsyncIterable<Uint8Array>, mostBytes: number, shown: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let total = 0;
-  for await (const chunk of stream) {
-    total += chunk.length;
-    if (total > mostBytes) fail("limit-exceeded", `${shown} is larger than the limit of ${formatSize(mostBytes)}.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-/** The bytes at an http(s) or file URL, or `undefined` if there is nothing. */
-export async function download(url: URL, mostBytes: number, credentials?: Credentials): Promise<Buffer | undefined> {
+/** The bytes at an http(s) or file URL and the address that gave them, or `undefined` if there is nothing. */
+export async function downloadFrom(
+  url: URL,
+  mostBytes: number,
+  credentials?: Credentials,
+): Promise<Answer | undefined> {
   const shown = shownOf(url);
-  const failed = (reason: string, hint?: string): never =>
-    fail("fetch-failed", `${shown} could not be fetched: ${reason}.`, { hint });
   try {
-    if (url.protocol === "file:") return await collect(createReadStream(url), mostBytes, shown);
-    const hasLogin = credentials?.username || credentials?.password;
-    // fetch drops this header when a redirect leaves the origin.
-    const headers = hasLogin ? { authorization: `Basic ${basicLogin(credentials)}` } : undefined;
-    const { ok, status, body } = await fetch(url.href + (credentials?.query ?? ""), { headers });
-    if (ok && body) return await collect(body, mostBytes, shown);
-    await body?.cancel();
-    if (status === 404) return undefined;
-    return failed(`the server answered ${status}`, status === 401 || status === 403 ? LOGIN_HINT : undefined);
+    return url.protocol === "file:"
+      ? { bytes: await collect(createReadStream(url), mostBytes, shown), url }
+      : await getBytes(url, mostBytes, credentials);
   } catch (error) {
     if (error instanceof SkillError) throw error;
-    const { code, cause, message } = error as NodeJS.ErrnoException & { cause?: Error };
-    return code === "ENOENT" ? undefined : failed(cause?.message || message);
+    const { code, statusCode, message } = error as Error & RequestFault;
+    if (code === "ENOENT" || statusCode === 404) return undefined;
+    return fail("fetch-failed", `${shown} could not be fetched: ${message || code}.`, {
+      hint: statusCode === 401 || statusCode === 403 ? LOGIN_HINT : undefined,
+    });
   }
 }
+
+export const download = async (url: URL, mostBytes: number, credentials?: Credentials): Promise<Buffer | undefined> =>
+  (await downloadFrom(url, mostBytes, credentials))?.bytes;
 
 const LOGIN_HINT = "Give the URL with its credentials. No lock file keeps them.";

@@ -1,4 +1,4 @@
-// What we use of the two that have no published types.
+// What we use of those that have no published types.
 declare module "npm-pick-manifest" {
   export default function pickManifest(
     releases: object,
@@ -13,4 +13,8 @@ declare module "@npmcli/config/lib/definitions/index.js" {
     defaults: { registry: string };
   };
   export default npm;
+}
+
+declare module "@npmcli/agent" {
+  export function getAgent(url: URL, options: { proxy: string; noProxy: string[] }): import("node:http").Agent;
 }

@@ -8,8 +8,10 @@ import picomatch from "picomatch";
 import { fail, SkillError } from "../../model/diagnostics.ts";
 import { type JsonObject, unlessEmpty } from "../../model/json.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { collect } from "./archives.ts";
 import type { FetchContext } from "./context.ts";
+import { collect, decoded } from "./http.ts";
+import { proxyFor } from "./proxy.ts";
+import { retrying } from "./retry.ts";
 import { basicLogin, parseUrl } from "./spec.ts";
 
 export interface Release {
@@ -38,6 +40,7 @@ async function npmConfig(localPrefix?: string): Promise<Config> {
 
 async function npmOptions(registry: string | undefined): Promise<Config["flat"]> {
   const { flat } = await npmConfig();
+  // npm's own retries wait ten seconds, even offline, and take no notice of `Retry-After`.
   const options: JsonObject = { ...flat, ...(registry && { registry }), retry: { retries: 0 }, timeout: 60_000 };
   // Errors quote a registry's URL, so a login in it becomes a setting.
   for (const key of Object.keys(options).filter((each) => each.endsWith("registry") && options[each])) {
@@ -46,6 +49,14 @@ async function npmOptions(registry: string | undefined): Promise<Config["flat"]>
     if (credentials) options[`//${url.host}${url.pathname}:_auth`] = basicLogin(credentials);
   }
   return options;
+}
+
+/** A proxy in npm's settings wins. Otherwise the variables count as for any other source: npm knows fewer of their forms. */
+function routed(options: Config["flat"], address: string): Config["flat"] {
+  if (options.httpsProxy || options.proxy) return options;
+  const url = new URL(address);
+  const proxy = proxyFor(url);
+  return { ...options, ...(proxy ? { proxy } : { noProxy: [url.hostname] }) };
 }
 
 export async function findRelease(name: string, range: string, { registry, pin }: FetchContext): Promise<Release> {
@@ -64,7 +75,8 @@ export async function findRelease(name: string, range: string, { registry, pin }
     const before = pin || picomatch.isMatch(name, options.minReleaseAgeExclude) ? undefined : options.before;
     // The short form of the list has no dates.
     const accept = `${before ? "" : "application/vnd.npm.install-v1+json, "}application/json; q=0.8`;
-    const releases = await registryFetch.json(name.replace("/", "%2f"), { ...options, headers: { accept } });
+    const asking = { ...routed(options, registryFetch.pickRegistry(name, options)), headers: { accept } };
+    const releases = await retrying(() => registryFetch.json(name.replace("/", "%2f"), asking));
     const { version, dist } = pickManifest(releases, range, { before });
     // A mirror may leave the public registry's URLs as they are.
     const tarball = dist.tarball.replace(npm.defaults.registry, options.registry);
@@ -72,9 +84,11 @@ export async function findRelease(name: string, range: string, { registry, pin }
       version,
       integrity: dist.integrity ?? (dist.shasum && `sha1-${Buffer.from(dist.shasum, "hex").toString("base64")}`),
       download: () =>
-        registryFetch(tarball, options)
-          .then(({ body }) => collect(body as AsyncIterable<Buffer>, LIMITS.skillBytes, shown))
-          .catch(explain),
+        retrying(async () => {
+          const { body, headers } = await registryFetch(tarball, { ...routed(options, tarball), compress: false });
+          const bytes = await collect(body as AsyncIterable<Buffer>, LIMITS.skillBytes, shown);
+          return decoded(bytes, headers.get("content-encoding") ?? "", LIMITS.skillBytes, shown);
+        }).catch(explain),
     };
   } catch (error) {
     return explain(error as Error);
