@@ -228,7 +228,7 @@ export class Batch {
     const [client] = Object.keys(target.clients ?? {});
     await this.#sink.putSkill(at, target.bundle ? { ...compiled, client } : compiled, loaded, report);
     const digest = target.bundle && this.#options.bundleVersion === undefined ? digestOf(compiled.files) : undefined;
-    this.#placed.set(key, { ...at, skill, name: compiled.name, target: target.name, file, digest });
+    this.#placed.set(key, { skill, name: compiled.name, target: target.name, file, digest, ...at });
     return at;
   }
 

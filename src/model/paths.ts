@@ -1,9 +1,13 @@
+/** A backslash, or a step that is empty, `.` or `..`. */
+const UNTIDY = /\\|(^|\/)\.{0,2}(\/|$)/;
+
 /**
  * Resolves a path that a manifest states, as seen from `folder` inside the skill.
  * Gives `undefined` if it is absolute or leads out. A backslash separates too, as on Windows.
  */
 export function confine(path: string, folder = ""): string | undefined {
   if (/^([\\/]|[a-z]:)/i.test(path) || path.includes("\0")) return undefined;
+  if (folder === "" && !UNTIDY.test(path)) return path;
   const segments: string[] = [];
   for (const segment of `${folder}/${path}`.split(/[\\/]/)) {
     if (segment === "..") {
@@ -15,6 +19,11 @@ export function confine(path: string, folder = ""): string | undefined {
 
 export const joinPath = (folder: string, name: string): string =>
   folder === "" || folder === "." ? name : folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+
+export function firstStep(path: string): string {
+  const end = path.indexOf("/");
+  return end === -1 ? path : path.slice(0, end);
+}
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 

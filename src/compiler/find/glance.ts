@@ -9,6 +9,8 @@ import { documentOf } from "../../model/text/document.ts";
 import { tryYaml } from "../../model/text/yaml.ts";
 import { skillNameOf } from "./kinds.ts";
 
+/** In bytes. Most headers are short, and decoding is the larger part of a glance. */
+const USUAL_REACH = 1536;
 const REACH = 8192;
 const HEADER = /^\s*---[^\S\n]*\n(.*?)(?:\n---|$)/s;
 const NAME_KEY = /^["']?name["']?[ \t]*[:=][ \t]*["']?([^"'\r\n#]*[^"'\s#])/m;
@@ -28,7 +30,8 @@ export function glanceAt({ manifest, format }: SkillSource): Glance {
   if (known) return known;
   let text = "";
   try {
-    text = firstText(content, REACH);
+    text = firstText(content, format === "skill-md" ? USUAL_REACH : REACH);
+    if (format === "skill-md" && !text.includes("\n---")) text = firstText(content, REACH);
   } catch {
     // Its reader tells why it cannot be read.
   }

@@ -2,7 +2,7 @@
 
 import type { Diagnostic, Report } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
-import { joinPath } from "../../model/paths.ts";
+import { firstStep, joinPath } from "../../model/paths.ts";
 import { kindByCarryFile } from "./compiled-subagent.ts";
 import { findSkills, skillInFile } from "./find.ts";
 import type { Folder } from "./folder.ts";
@@ -13,7 +13,6 @@ import { adopted, type Offer, offerOf, pathIn, type Search } from "./offer.ts";
 import { manifestOf } from "./places.ts";
 import { Tree, upFrom } from "./tree.ts";
 
-const firstStep = (path: string): string => path.split("/", 1)[0] as string;
 const PLUGIN_SIGNS = new Set(MANIFEST_PATHS.map(firstStep));
 const PART_SIGN = /^(skills|commands?|agents?|prompts|rules|hooks|\.[\w-]+|\.mcp\.json|.+\.panskill)$/;
 const IN_SHELF = /[\\/](commands?|agents?|prompts|rules)([\\/]|$)/;

@@ -7,7 +7,7 @@ import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
 import { type LoadedSkill, MANIFESTS, type SkillSource } from "../../model/format.ts";
 import { own } from "../../model/json.ts";
 import { formatSize } from "../../model/limits.ts";
-import { baseName, collisionKey, folderOf, isPortableName, joinPath } from "../../model/paths.ts";
+import { baseName, collisionKey, firstStep, folderOf, isPortableName, joinPath } from "../../model/paths.ts";
 import type { Skill } from "../../model/schema.ts";
 import type { Target } from "../../model/target.ts";
 import { uniqueNames } from "../../model/text/names.ts";
@@ -50,7 +50,7 @@ export function lowerFiles(lowering: Lowering, lowered: Skill): SkillFile[] {
 
   const placed = resources.map((file) => {
     const { path } = file;
-    const [top = ""] = path.split("/", 1);
+    const top = firstStep(path);
     const isNested = top !== path && baseName(path).toLowerCase() === "skill.md";
     const isRefused = isNested
       ? nestedPathOf(file, loaded, target) !== path

@@ -2,6 +2,7 @@
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import { MemoryContent } from "../../model/files.ts";
 import type { LoadedSkill } from "../../model/format.ts";
+import { lastMemoized } from "../../model/memo.ts";
 import type { BodySyntax, Skill } from "../../model/schema.ts";
 import { disarmed, isLive, PLAIN_TEXT, type Token, tokensIn } from "../../model/syntax.ts";
 import type { Target } from "../../model/target.ts";
@@ -28,11 +29,17 @@ const CAPITALISED = targets
 const TOOLS = new RegExp(CAPITALISED.map((name) => name.replace(" ", "[`*]{0,2} ")).join("|"));
 
 /** A quick test that most bodies fail. */
-export const mayNeedRewriting = (skill: Skill): boolean =>
-  FOLDERS.some((sign) => skill.body.includes(sign)) ||
-  tokensIn(skill.body, skill.arguments).length > 0 ||
-  namesTools(skill) ||
-  hasCallKey(skill.body, skill.source.dialect);
+export const mayNeedRewriting = ({ body, arguments: names, source }: Skill): boolean =>
+  hasSigns(body, names, source.dialect);
+
+// It is asked to load the rewriter, and again for each target.
+const hasSigns = lastMemoized(
+  (body: string, names: string[] | undefined, dialect: string | undefined): boolean =>
+    tokensIn(body, names).length > 0 ||
+    FOLDERS.some((sign) => body.includes(sign)) ||
+    namesTools(body, dialect) ||
+    hasCallKey(body, dialect),
+);
 
 /** The skill's folder, in a command in another of its files. */
 export const FOLDER_SLOT = "<this-skill-folder>";
@@ -47,8 +54,10 @@ export const hasFolderSlot = ({ references, resources, skill }: LoadedSkill): bo
   );
 
 /** A name in lower case counts only in its own runtime's dialect. */
-export const namesTools = ({ body, source }: Skill): boolean =>
-  TOOLS.test(body) || toolsOf(source.dialect).some((name) => body.includes(name));
+export const namesTools = lastMemoized(
+  (body: string, dialect: string | undefined): boolean =>
+    TOOLS.test(body) || toolsOf(dialect).some((name) => !CAPITALISED.includes(name) && body.includes(name)),
+);
 
 export const toolsOf = (dialect: string | undefined): string[] =>
   targets.find(({ name }) => name === dialect)?.instructions?.tools ?? [];

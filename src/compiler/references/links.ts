@@ -28,9 +28,9 @@ export function* linksIn(text: string): Generator<LinkMatch> {
     yield { bracket: index, start: index + 2 + gap.length + (bracketed ? 1 : 0), typed: bracketed ?? bare };
 }
 
-export const unescaped = (typed: string): string => typed.replace(/\\([^\w\s])/g, "$1").replaceAll("&amp;", "&");
+export const unescaped = (typed: string): string => typed.replace(/\\([^\w\s])|(&)amp;/g, "$1$2");
 
-export const withoutAnchor = (url: string): string => url.split(/[#?]/, 1)[0] as string;
+export const withoutAnchor = (url: string): string => url.replace(/[#?].*/s, "");
 
 /** The file that a URL names, if it names one. A bare word, as in `[text](url)`, stands for a link and is none. */
 export function pathOf(url: string): string | undefined {
@@ -40,7 +40,7 @@ export function pathOf(url: string): string | undefined {
 
 function decoded(path: string): string {
   try {
-    return decodeURIComponent(path);
+    return path.includes("%") ? decodeURIComponent(path) : path;
   } catch {
     return path;
   }

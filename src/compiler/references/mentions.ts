@@ -1,5 +1,6 @@
 // What a Markdown text says that could be a path or a call. Whether it is one depends on what lies around the skill.
 
+import { lastMemoized } from "../../model/memo.ts";
 import { lineEnd } from "../../model/text/edits.ts";
 import { linksIn, pathOf, unescaped, withoutAnchor } from "./links.ts";
 import { DOLLARED, NESTED_LINK, QUALIFIED, SLASHED } from "./texts.ts";
@@ -31,6 +32,7 @@ interface Code {
 }
 
 const ROOT = String.raw`\$\{(?:CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)(?::-[^{}\s]*)?|extensionPath)\}|\$CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR)|\{baseDir\}`;
+const ROOT_SIGNS = ["_PLUGIN_ROOT", "_SKILL_DIR", "{extensionPath", "{baseDir"];
 const ROOTED = new RegExp(`^(?:${ROOT})"?/`);
 const STEPS = String.raw`[\p{L}\p{N}_.@+/-]*`;
 const FROM_ROOT = new RegExp(`(?:${ROOT})"?/${STEPS}`, "gu");
@@ -68,14 +70,14 @@ export function callsIn(text: string, isKnown: (call: Mention) => boolean, withD
 
 /** Paths that stay in the file's folder are sure to be among them only with `withInner`. */
 export function pathsIn(text: string, withInner: boolean): Mention[] {
-  const hasRoot = /CLAUDE_|\{(extensionPath|baseDir)/.test(text);
+  const hasRoot = ROOT_SIGNS.some((sign) => text.includes(sign));
   if (!withInner && !hasRoot && !text.includes("../") && !NESTED_LINK.test(text)) return [];
   const code = codeIn(text);
-  const links = [...linkMentions(text, finderIn(code))];
+  const links = linkMentions(text, finderIn(code), withInner);
   const mentions = links.flatMap(({ mention }) => mention ?? []);
   const teaches = hasRoot && TEACHES.test(text);
   for (const pattern of [UPWARD, ...(hasRoot ? [FROM_ROOT] : []), ...(withInner ? [INNER] : [])]) {
-    const [codeAt, linkAt] = [finderIn(code), finderIn(links)];
+    const [codeAt, linkAt] = [finderIn(code), finderIn((index) => links[index])];
     for (const { 0: match, index: start } of text.matchAll(pattern)) {
       const within = codeAt(start);
       const isSample = within?.kind === "sample";
@@ -131,9 +133,14 @@ export function rootOf(typed: string): { root?: Mention["root"]; rest: string } 
   };
 }
 
+/** Any other link stays in its skill, and holds wherever that goes. */
+const MAY_LEAVE = /\.\.|[${%\\]|skill\.md/i;
+
 /** Each destination's stretch. One inside code only shows how to write a link, and gives no mention. */
-function* linkMentions(text: string, codeAt: (offset: number) => Code | undefined) {
+function linkMentions(text: string, codeAt: (offset: number) => Code | undefined, withInner: boolean) {
+  const links: { start: number; end: number; mention?: Mention }[] = [];
   for (const { bracket, start, typed } of linksIn(text)) {
+    if (!withInner && !MAY_LEAVE.test(typed)) continue;
     const isDefinition = text[bracket + 1] === ":";
     if (isDefinition && !/(^|\n) {0,3}\[(?!\^)[^\]\n]+$/.test(text.slice(Math.max(0, bracket - 200), bracket)))
       continue;
@@ -142,8 +149,9 @@ function* linkMentions(text: string, codeAt: (offset: number) => Code | undefine
     const named = codeAt(bracket) ? undefined : pathOf(unescaped(rest));
     const mention: Mention | undefined =
       named === undefined ? undefined : { start, was, form: "link", named, root, isMeant: true };
-    yield { start, end: start + typed.length, mention };
+    links.push({ start, end: start + typed.length, mention });
   }
+  return links;
 }
 
 /** A fence's opening line, or a span within one line. */
@@ -151,29 +159,47 @@ const CODE =
   /^[ \t>]*(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`\n]*$)|~{3,})[ \t]*(\S*)|(?<!`)(`{1,3})(?!`)(.{1,2000}?)(?<!`)\3(?!`)/gm;
 const SHELL = /^(!.*|(ba|z)?sh|shell|console|powershell|pwsh|text|txt|)$/i;
 
-function codeIn(text: string): Code[] {
+/** The stretches of a text, in order, by their index. */
+type Stretches<T> = (index: number) => T | undefined;
+
+/** The text is searched once for calls and paths alike, and only as far as is asked. */
+const codeIn = lastMemoized((text: string): Stretches<Code> => {
   const code: Code[] = [];
-  const opening = new RegExp(CODE);
-  for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const { 1: fence, 2: language = "", 3: ticks = "", index } = match;
-    if (!fence) {
-      code.push({ start: index + ticks.length, end: opening.lastIndex - ticks.length, kind: "span" });
-      continue;
+  let searched = 0;
+  return (index) => {
+    while (index >= code.length && searched < text.length) {
+      const next = codeFrom(text, searched);
+      if (next) code.push(next.code);
+      searched = next?.searched ?? text.length;
     }
-    const closing = new RegExp(`^[ \\t>]*${fence}${fence[0]}*[ \\t]*$`, "gm");
-    closing.lastIndex = lineEnd(text, index);
-    opening.lastIndex = closing.test(text) ? closing.lastIndex : text.length;
-    code.push({ start: index, end: opening.lastIndex, kind: SHELL.test(language) ? "shell" : "sample" });
-  }
-  return code;
+    return code[index];
+  };
+});
+
+const FENCE_LINE = /^[ \t>]*(`{3,}|~{3,})[ \t]*$/gm;
+
+function codeFrom(text: string, offset: number): { code: Code; searched: number } | undefined {
+  CODE.lastIndex = offset;
+  const match = CODE.exec(text);
+  if (!match) return undefined;
+  const { 1: fence, 2: language = "", 3: ticks = "", index } = match;
+  const { lastIndex } = CODE;
+  if (!fence)
+    return { code: { start: index + ticks.length, end: lastIndex - ticks.length, kind: "span" }, searched: lastIndex };
+  FENCE_LINE.lastIndex = lineEnd(text, index);
+  let closing = FENCE_LINE.exec(text);
+  while (closing && !closing[1]?.startsWith(fence)) closing = FENCE_LINE.exec(text);
+  const end = closing ? FENCE_LINE.lastIndex : text.length;
+  return { code: { start: index, end, kind: SHELL.test(language) ? "shell" : "sample" }, searched: end };
 }
 
 /** Gives the stretch that holds an offset, for offsets that only grow. */
-function finderIn<T extends { start: number; end: number }>(stretches: readonly T[]): (at: number) => T | undefined {
+function finderIn<T extends { start: number; end: number }>(stretch: Stretches<T>): (at: number) => T | undefined {
   let next = 0;
   return (at) => {
-    while ((stretches[next]?.end ?? Infinity) <= at) next++;
-    return (stretches[next]?.start ?? Infinity) <= at ? stretches[next] : undefined;
+    while ((stretch(next)?.end ?? Infinity) <= at) next++;
+    const found = stretch(next);
+    return found && found.start <= at ? found : undefined;
   };
 }
 

@@ -11,7 +11,8 @@ export function resolve(folder: string, path: string): string {
 
 export const leaves = (path: string): boolean => isWithin(path, "..");
 
-export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+export const isWithin = (path: string, folder: string): boolean =>
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
 
 /** Without the steps that go up and come down again: `../../skills/other` is `../other` for a skill in `skills`. */
 export function shortest(path: string, skillFolder: readonly string[]): string {

@@ -78,6 +78,7 @@ export class Surroundings {
   readonly #remembered: SkillFile[];
   readonly #skills: OtherSkill[];
   readonly #found = new Map<string, Found>();
+  readonly #calls = new Map<string, string | undefined>();
   readonly #folder: string[];
   /** The skill's own texts that refer to something, or try to. */
   readonly own: Map<string, Text>;
@@ -108,7 +109,10 @@ export class Surroundings {
   }
 
   skillAt(path: string): OtherSkill | undefined {
-    return this.#skills.filter((each) => isWithin(path, each.path)).sort((a, b) => b.path.length - a.path.length)[0];
+    let innermost: OtherSkill | undefined;
+    for (const each of this.#skills)
+      if (isWithin(path, each.path) && each.path.length > (innermost?.path.length ?? -1)) innermost = each;
+    return innermost;
   }
 
   read(other: OtherSkill): LoadedSkill | undefined {
@@ -274,6 +278,12 @@ export class Surroundings {
   }
 
   #called({ named, form }: Mention): string | undefined {
+    const key = `${form} ${named}`;
+    if (!this.#calls.has(key)) this.#calls.set(key, this.#findCalled(named, form));
+    return this.#calls.get(key);
+  }
+
+  #findCalled(named: string, form: Form): string | undefined {
     const { skill, source, ownName = skill.name } = this.#loaded;
     const isOwn = (name: string): boolean => name === ownName || name === (source.command ?? source.folderName);
     // A command's name may have groups, as in `plugin:git:commit`.

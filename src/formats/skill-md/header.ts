@@ -34,11 +34,11 @@ export interface Stretch {
 }
 
 // The reader, each writer and each reading back parse the same header. Without this cache a batch takes 8% longer.
-const recent: Header[] = [];
-const REMEMBERED = 4;
+let recent = new Map<string, Header>();
+const REMEMBERED = 64;
 
 export function parseHeader(yaml: string): Header | YamlFault {
-  const known = recent.find((header) => header.yaml === yaml);
+  const known = recent.get(yaml);
   if (known) return known;
   const parsed = tryYaml(yaml, LIMITS.yamlAliases);
   if ("reason" in parsed) return parsed;
@@ -54,7 +54,8 @@ export function parseHeader(yaml: string): Header | YamlFault {
     flowStarts: flowStarts(events),
     usesAliases: usesAliases(events),
   };
-  if (recent.unshift(header) > REMEMBERED) recent.pop();
+  if (recent.size === REMEMBERED) recent = new Map();
+  recent.set(yaml, header);
   return header;
 }
 

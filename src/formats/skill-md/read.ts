@@ -82,7 +82,7 @@ export function skillIn(source: SkillSource, parsed: Parsed, context: ReadContex
   const { report, dialect } = context;
   const headerDialect = dialect ? dialect.header : detectDialect(header.data);
   const requireFile = (key: string, named: string) => namedFile(source, key, named, () => locate(key));
-  const fields = decodeHeader(header.data, headerDialect, { ...context, locate, requireFile });
+  const fields = decodeHeader(header.data, headerDialect, { locate, requireFile, ...context });
   if (!dialect && source.command === undefined && hasIdleTools(fields)) report(idleTools(locate("tools")));
   if (source.folderName !== undefined) readPolicy(source, fields, report);
   if (isBlank(fields.get("name"))) fields.set("name", nameOfPlace(source));

@@ -1,5 +1,6 @@
 // Mends YAML that parses, but not as its author meant: `1.10` is no number, and `[file]` is no list.
 import { isNumber, isObject, own } from "../../model/json.ts";
+import { memoized } from "../../model/memo.ts";
 import { type Edit, lineEnd } from "../../model/text/edits.ts";
 import type { YamlEntry } from "../../model/text/yaml.ts";
 import type { Header } from "./header.ts";
@@ -12,8 +13,8 @@ export interface Repair extends Edit {
 
 const SENTENCES = new Set(["description", "when_to_use", "argument-hint", "compatibility"]);
 
-export function meaningRepairs(header: Header): Repair[] {
-  return header.entries.flatMap((entry) => {
+export const meaningRepairs = memoized((header: Header): Repair[] =>
+  header.entries.flatMap((entry) => {
     const [key, inner] = entry.path as [string, string?];
     if (inner === undefined) return (VOCABULARY.get(key)?.kind === "text" && textRepair(header, entry, key)) || [];
     const { metadata } = header.data;
@@ -22,8 +23,8 @@ export function meaningRepairs(header: Header): Repair[] {
     const value = own(metadata, inner);
     const misread = isNumber(value) && (inner === "version" || String(Number(value)) !== typed);
     return misread ? quoted(entry.plain.start, typed, `YAML reads ${typed} as a number`) : [];
-  });
-}
+  }),
+);
 
 function textRepair(
   { yaml, data, usesAliases }: Header,

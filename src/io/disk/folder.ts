@@ -10,7 +10,7 @@ import {
 } from "../../compiler/find/folder.ts";
 import { diagnostic, fail, type Report } from "../../model/diagnostics.ts";
 import { byPath, compareText, OUTPUT_RECORD, type SkillFile } from "../../model/files.ts";
-import { joinPath } from "../../model/paths.ts";
+import { firstStep, joinPath } from "../../model/paths.ts";
 import { DiskContent } from "./content.ts";
 import type { IgnoreRules } from "./ignored.ts";
 import { childPath, follow, innerPath, isWithin } from "./paths.ts";
@@ -119,7 +119,7 @@ export class DiskFolder implements Folder {
   }
 
   file(path: string): SkillFile | undefined {
-    const [first = ""] = path.split("/", 1);
+    const first = firstStep(path);
     const entry = this.#children.find(({ name }) => name === first);
     if (!entry) return undefined;
     if (first === path && entry.isFile()) return this.#directFile(path);

@@ -73,8 +73,11 @@ export class IgnoreRules {
       if (!lines || lines.length === rules.lines.length) return rules;
       return sparing(this.#known(lines.join("\n"), () => rulesOf(lines)));
     };
+    let last: { inner: string; rules: Rules } | undefined;
     return (path, isFolder) => {
-      const rules = this.#rulesIn(path.includes("/") ? join(folder, folderOf(path)) : folder, top);
+      const inner = folderOf(path);
+      if (last?.inner !== inner) last = { inner, rules: this.#rulesIn(inner ? join(folder, inner) : folder, top) };
+      const { rules } = last;
       if (rules.lines.length === 0) return false;
       const asked = joinPath(start, path) + (isFolder ? "/" : "");
       if (!rules.matcher.ignores(asked)) return false;

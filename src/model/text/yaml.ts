@@ -159,8 +159,10 @@ export function entriesOf(text: string, events: Event[]): YamlEntry[] {
 }
 
 /** Where each `[ ]` or `{ }` collection starts. */
-export const flowStarts = (events: Event[]): number[] =>
-  events.flatMap((event) => ("start" in event && event.style === COLLECTION_STYLE.FLOW ? [event.start] : []));
+export const flowStarts = (events: Event[]): number[] => events.filter(isFlow).map(({ start }) => start);
+
+const isFlow = (event: Event): event is Event & { start: number } =>
+  (event.type === EVENT_ID.MAPPING || event.type === EVENT_ID.SEQUENCE) && event.style === COLLECTION_STYLE.FLOW;
 
 // Loaders that read line by line lose a block scalar.
 const oneLine: ScalarStyleRule = (layout) => {

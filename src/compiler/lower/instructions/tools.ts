@@ -56,7 +56,7 @@ const ENGLISH = /\b(?:the|an?|to|use|call|with|via|using|for|and|or|is|it|if|of)
 
 export function rewriteTools(draft: Draft): void {
   const { body, target, loaded } = draft;
-  if (draft.isAtHome || !namesTools(loaded.skill)) return;
+  if (draft.isAtHome || !namesTools(body, loaded.skill.source.dialect)) return;
   const ofSource = toolsOf(loaded.skill.source.dialect);
   const found = Array.from(body.matchAll(NAME), ({ 0: text, 1: mark, 2: word = "", index }) => {
     const name = word in ACTIONS ? word : `${word} tool`;
