@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type OutputFile, type Plugin, transform } from "esbuild";
-import { readTargetFile } from "../src/io/target-file.ts";
+import { gatherTargets } from "./targets.ts";
 
 /** Node can load only its UMD form, which no bundler of a user's could follow. */
 const IN_LIBRARY = ["jsonc-parser"];
@@ -57,8 +57,8 @@ const common = {
 
 /** What src/ imports as data: the checked targets, and the programs that it starts from text. */
 async function generate(): Promise<void> {
-  const targets = readdirSync("targets").map((file) => readTargetFile(`targets/${file}`));
-  put("src/compiler/targets.generated.json", JSON.stringify(targets.sort((a, b) => (a.name < b.name ? -1 : 1))));
+  for (const [name, data] of Object.entries(gatherTargets()))
+    put(`src/compiler/${name}.generated.json`, JSON.stringify(data));
   for (const name of ["src/io/modules/module-host", "src/io/output/write-thread"]) {
     const script = await scriptOf(`${name}.ts`, { platform: "node", target: "node20", external: dependencies });
     put(`${name}.generated.json`, JSON.stringify(script));

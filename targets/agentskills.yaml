@@ -1,9 +1,11 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: agentskills
+aliases: [agent-skills]
 title: Agent Skills
 format: skill-md
 sources:
   - https://agentskills.io/specification
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 readBy: anyone
 names: { alphabet: kebab, maxLength: 64 }
 limits:

@@ -5,6 +5,7 @@ format: skill-md
 sources:
   - The skills guide of the Claude API, and help article 12512198
   - https://code.claude.com/docs/en/skills
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 names: { alphabet: ascii-kebab, maxLength: 64, forbiddenWords: [anthropic, claude] }
 limits: { description: 1024, compatibility: 500, skillBytes: 30000000 }
 tagFreeDescription: true

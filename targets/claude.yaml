@@ -1,15 +1,20 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: claude
+aliases: [claude-code, claudecode]
 title: Claude Code
 format: skill-md
 sources:
   - https://code.claude.com/docs/en/skills
   - Claude Code 2.1.358, run against a mock model
+evidence: { folders: run, manualOnly: run, limits: run, syntax: run }
 folders:
   project: [.claude/skills]
   user: [.claude/skills]
   own: [.claude/skills]
   wins: user # a personal skill overrides a project's
+  flat: true
+  moved: { CLAUDE_CONFIG_DIR: [.claude] }
+isUsual: true
 markers: [.claude, CLAUDE.md]
 names: { reserved: [synced] }
 isDefault: true

@@ -1,14 +1,18 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: codex
+aliases: [codex-cli, codexcli, openai-codex]
 title: Codex
 format: skill-md
 sources:
   - https://github.com/openai/codex, codex-rs/skills/src
   - Codex 0.177.4, run against a mock model
+evidence: { folders: run, manualOnly: run, limits: run, syntax: run }
 folders:
   project: [.agents/skills, .codex/skills]
   user: [.agents/skills, .codex/skills]
   own: [.codex/skills]
+  moved: { CODEX_HOME: [.codex] }
+isUsual: true
 markers: [.codex, .agents, AGENTS.md]
 names: { maxLength: 64 }
 call: "${name}"

@@ -4,6 +4,7 @@ title: Copilot Studio
 format: openapi
 sources:
   - https://learn.microsoft.com/microsoft-copilot-studio/agent-extend-action-rest-api (documented, not run)
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 manualOnly: confirmation
 instructions: { filesByPath: true }
 tools: { only: [WebSearch] }

@@ -1,16 +1,21 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: copilot
+aliases: [github-copilot, copilot-cli]
 title: GitHub Copilot
 format: skill-md
 sources:
   - https://github.com/github/docs, "Adding agent skills for GitHub Copilot CLI"
   - https://github.com/microsoft/vscode-docs, docs/agent-customization/agent-skills.md
   - Copilot CLI 1.0.102, run against a mock model
+evidence: { folders: run, manualOnly: run, limits: run, syntax: run }
 folders:
   project: [.github/skills, .agents/skills, .claude/skills]
   user: [.copilot/skills, .agents/skills]
   own: [.github/skills, .copilot/skills]
+  moved: { COPILOT_HOME: [.copilot] }
+isUsual: true
 markers: [.github/skills, .github/prompts, .github/agents, .github/copilot-instructions.md]
+userMarkers: [.copilot]
 names: { alphabet: ascii-kebab, maxLength: 64 } # VS Code drops any other name
 limits: { description: 1024, utf16: true }
 manualOnly: field

@@ -1,13 +1,16 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: cursor
+aliases: [cursor-agent]
 title: Cursor
 format: skill-md
 sources:
   - https://cursor.com/docs/skills (documented, not run)
+evidence: { folders: docs, manualOnly: docs, limits: docs }
 folders:
   project: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
   user: [.agents/skills, .cursor/skills, .claude/skills, .codex/skills]
   own: [.cursor/skills]
+isUsual: true
 markers: [.cursor, .cursorrules]
 names: { alphabet: ascii-kebab, maxLength: 64 }
 manualOnly: field

@@ -1,16 +1,21 @@
 # yaml-language-server: $schema=../schemas/target.schema.json
 name: gemini
+aliases: [gemini-cli, geminicli]
 title: Gemini CLI
 format: skill-md
 sources:
   - https://github.com/google-gemini/gemini-cli, docs/cli/skills.md
   - Gemini CLI 0.72.0, run against a mock model
+evidence: { folders: run, manualOnly: docs, limits: run, syntax: docs }
 folders:
   project: [.agents/skills, .gemini/skills]
   user: [.agents/skills, .gemini/skills]
   own: [.gemini/skills]
+  flat: true
+  moved: { GEMINI_CLI_HOME: [.] }
+isUsual: true
 markers: [.gemini, GEMINI.md]
-manualOnly: confirmation # no skill can be hidden, but each activation asks the user
+manualOnly: confirmation # no skill can be hidden, but each activation asks the user, unless YOLO mode or a policy allows it
 instructions:
   tools: [ask_user, run_shell_command, write_todos, google_web_search, invoke_agent]
 commands: { folders: [.gemini/commands], ending: .toml, syntax: { braces: true } }

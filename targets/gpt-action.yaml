@@ -5,6 +5,7 @@ format: openapi
 sources:
   - https://developers.openai.com/api/docs/actions/production
   - The editor's errors as its users quote them, for the counts and the schema rules (not run)
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 limits:
   description: 300
   instructions: 8000

@@ -4,6 +4,7 @@ title: Graphorin
 format: skill-md
 sources:
   - https://github.com/o-stepper/graphorin, 0.15.1
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 names: { alphabet: ascii-word, maxLength: 128 } # what /skill:<name> takes
 manualOnly: field
 tools: { only: [] }

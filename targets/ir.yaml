@@ -4,4 +4,5 @@ title: panskill IR
 format: ir
 sources:
   - schemas/skill.ir.schema.json
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 manualOnly: field

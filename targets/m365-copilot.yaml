@@ -5,6 +5,7 @@ format: openapi
 sources:
   - https://github.com/MicrosoftDocs/m365copilot-docs, docs/known-issues.md
   - "@microsoft/m365-spec-parser 0.3.2, run"
+evidence: { manualOnly: docs, limits: docs, syntax: docs }
 manualOnly: confirmation
 instructions: { filesByPath: true }
 tools: { only: [WebSearch] }

@@ -5,12 +5,16 @@ format: skill-md
 sources:
   - https://github.com/anomalyco/opencode, packages/web/src/content/docs/skills.mdx
   - OpenCode 1.19.5, run against a mock model
+evidence: { folders: run, manualOnly: run, limits: run, syntax: run }
 folders:
-  project: [.opencode/skills, .agents/skills, .claude/skills]
-  user: [.config/opencode/skills, .opencode/skills, .agents/skills, .claude/skills]
-  own: [.opencode/skills, .config/opencode/skills]
+  project: [.opencode/skills, .opencode/skill, .agents/skills, .claude/skills]
+  user: [.config/opencode/skills, .config/opencode/skill, .opencode/skills, .opencode/skill, .agents/skills, .claude/skills]
+  own: [.opencode/skills, .opencode/skill, .config/opencode/skills, .config/opencode/skill]
+  moved: { XDG_CONFIG_HOME: [.config] }
+isUsual: true
 markers: [.opencode, opencode.json, opencode.jsonc]
-manualOnly: omit-description # it ignores disable-model-invocation
+userMarkers: [.config/opencode, .opencode]
+manualOnly: omit-description # that only unlists a skill; the `hidingRule` denies it
 syntax: { allArguments: true, firstArgument: 1, lastTakesRest: true, shell: anywhere }
 instructions:
   inAll: {} # nothing is filled or run when the model starts the skill

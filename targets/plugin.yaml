@@ -6,6 +6,7 @@ sources:
   - https://github.com/agentplugins/agent-plugins-spec, spec/1.0.0.md
   - https://code.claude.com/docs/en/plugin-marketplaces
   - Installed in Claude Code 2.1.358, Codex 0.177.4 and Copilot CLI 1.0.102
+evidence: { manualOnly: run, limits: run, syntax: run }
 bundle: plugin
 readBy: [claude, codex, copilot, gemini, cursor]
 # For loose skills, one SKILL.md serves every client: Claude Code's keys, within the limits of the others.

@@ -63,7 +63,9 @@ test("the README's conversion is real", () => {
 
 test("the table of targets is current", async () => {
   const rows = await Promise.all(
-    targets.map(async (target) => [code(target.name), ...Object.values(await supportOf(target))]),
+    targets
+      .filter(({ isRow }) => !isRow)
+      .map(async (target) => [code(target.name), ...Object.values(await supportOf(target))]),
   );
   await expectPart("docs/targets.md", "matrix", table([["target", ...FEATURES], ...rows]));
 });

@@ -1,14 +1,20 @@
 // A new case is a new folder with an `input`. `npm run update` writes the rest; read it before you commit it.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { compile, targets } from "../dist/index.js";
+import { expect, test } from "vitest";
+import { compile } from "../dist/index.js";
+import { targetNamed } from "../src/compiler/targets.ts";
 import { ROOT } from "./support/files.ts";
+import { distinctTargets, mainTargets } from "./support/targets.ts";
 
 const GOLDEN = join(ROOT, "golden");
 
-/** Elsewhere a command is a skill like any other, and a subagent is left out. */
+const defaultsFirst = mainTargets.toSorted((a, b) => Number(!a.isDefault) - Number(!b.isDefault));
+
 const DISTINCT = {
+  // Limits, keys and syntax show in one case.
+  "skill-md": [...new Set([...defaultsFirst, ...distinctTargets])].map(({ name }) => name),
+  // Elsewhere a command is a skill like any other, and a subagent is left out.
   commands: ["claude", "codex", "gemini", "opencode"],
   subagents: ["claude", "codex", "copilot", "cursor", "gemini", "opencode"],
 };
@@ -36,25 +42,22 @@ function transcript({ diagnostics, skills, parts, files }, input) {
     .replaceAll(`${input}/`, "");
 }
 
-describe.each(readdirSync(GOLDEN))("%s", (name) => {
+test.each(readdirSync(GOLDEN))("%s compiles as its golden files say", async (name) => {
   const input = join(GOLDEN, name, "input");
-
-  const chosen = DISTINCT[name] ?? targets.map((target) => target.name);
-
-  test.each(chosen)("compiles for %s", async (target) => {
-    const options = {
-      target,
-      serverUrl: name === "openapi" ? undefined : "https://skills.example.com",
-      allowUnenforced: true,
-      runModules: true,
-    };
-    await expect(transcript(await compile(input, options), input)).toMatchFileSnapshot(
-      join(GOLDEN, name, `${target}.txt`),
-    );
-  });
-
-  test("has no file for a target that is gone", () => {
-    const known = new Set(["input", ...chosen.map((target) => `${target}.txt`)]);
-    expect(readdirSync(join(GOLDEN, name)).filter((file) => !known.has(file))).toEqual([]);
-  });
+  const serverUrl = name === "openapi" ? undefined : "https://skills.example.com";
+  // Targets that give the same share the file of the first.
+  const alike = new Map();
+  for (const target of DISTINCT[name]?.map(targetNamed) ?? defaultsFirst) {
+    const options = { target: target.name, serverUrl, allowUnenforced: true, runModules: true };
+    const text = transcript(await compile(input, options), input);
+    const key = text.replaceAll(target.title, "").replace(/("target": \{\s*"name": )".*"/g, "$1");
+    if (!alike.has(key)) await expect.soft(text).toMatchFileSnapshot(join(GOLDEN, name, `${target.name}.txt`));
+    alike.set(key, [...(alike.get(key) ?? []), target.name]);
+  }
+  const groups = [...alike.values()];
+  await expect(groups.map((names) => `${names.join(" = ")}\n`).join("")).toMatchFileSnapshot(
+    join(GOLDEN, name, "targets.txt"),
+  );
+  const known = ["input", "targets.txt", ...groups.map(([first]) => `${first}.txt`)];
+  expect(readdirSync(join(GOLDEN, name)).filter((file) => !known.includes(file))).toEqual([]);
 });

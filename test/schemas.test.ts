@@ -61,8 +61,10 @@ describe.each(Object.entries(SAMPLES))("with %s", (file, samples) => {
 });
 
 test("each target's file has its name and its sources", () => {
-  expect(targets.map(({ name }) => `${name}.yaml`).sort()).toEqual(readdirSync(join(ROOT, "targets")).sort());
-  expect(targets.filter(({ sources }) => !sources?.length)).toEqual([]);
+  expect([...new Set(targets.map(({ name, isRow }) => `${isRow ? "table" : name}.yaml`))].sort()).toEqual(
+    readdirSync(join(ROOT, "targets")).sort(),
+  );
+  expect(targets.filter(({ sources, evidence }) => !sources?.length || !evidence)).toEqual([]);
 });
 
 test("the usual syntax is Claude Code's", () =>

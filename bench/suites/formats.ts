@@ -1,5 +1,5 @@
 // Each writer and each reader on the corpus, against Claude → Codex.
-import { targets } from "../../src/compiler/targets.ts";
+import { mainTargets as targets } from "../../test/support/targets.ts";
 import { CORPUS, freshFolder, type Job, ms, panskill, printTable, race, ratio, run, verdict } from "../harness.ts";
 
 const convert = (source: string, target: string, out = freshFolder()): string => {

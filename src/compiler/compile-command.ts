@@ -6,9 +6,9 @@ import type { LoadedSkill } from "../model/format.ts";
 import type { Target } from "../model/target.ts";
 import { stringifyToml } from "../model/text/toml.ts";
 import { compileSkill, type WriteOptions } from "./compile.ts";
+import { dialectOf } from "./dialects.ts";
 import { partOf, toolkitWith } from "./load.ts";
 import { sourceOf } from "./read-back.ts";
-import { dialectOf } from "./targets.ts";
 
 /**
  * The command's file comes first, by its path in the folder of commands. A command has no folder of its own, so

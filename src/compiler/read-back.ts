@@ -9,9 +9,9 @@ import { tokensIn } from "../model/syntax.ts";
 import type { Target } from "../model/target.ts";
 import { remainderOf } from "./carry/create.ts";
 import type { Carry } from "./carry/schema.ts";
+import { dialectOf } from "./dialects.ts";
 import type { Lowered } from "./lower/index.ts";
 import { readPlain, withoutAlias } from "./read.ts";
-import { dialectOf } from "./targets.ts";
 
 /** Whether the output is the source unchanged, and means the same in any dialect. It then needs no reading back. */
 export function isVerbatim(

@@ -14,12 +14,12 @@ import type { Skill } from "../model/schema.ts";
 import { PLAIN_TEXT, syntaxOf } from "../model/syntax.ts";
 import type { Target } from "../model/target.ts";
 import type { Alone } from "./carry/restore.ts";
+import { dialectOf, dialects, ignoredGrants, sharedFolderOf, targetOfLocation } from "./dialects.ts";
 import { dialectOfEnding, kindOfFile, skillNameOf } from "./find/kinds.ts";
 import { type Part, partOf, type Toolkit, toolkitWith } from "./load.ts";
 import type { Finding } from "./references/index.ts";
 import { referringTexts } from "./references/texts.ts";
 import { readSettings } from "./settings/own-settings.ts";
-import { dialectOf, ignoredGrants, sharedFolderOf, targetOfLocation, targets } from "./targets.ts";
 
 export interface ReadOptions extends Pick<ReadContext, "conflictPolicy">, Omit<ApiChoice, "serverUrl"> {
   /** The Graphorin version to hold against a skill's runtime range. */
@@ -154,7 +154,7 @@ export function runtimeOf(
   { command, dialect, manifest, realPath, location }: SkillSource,
   from?: Target,
 ): Target | undefined {
-  const named = (name?: string) => (name === undefined ? undefined : targets.find((each) => each.name === name));
+  const named = (name?: string) => (name === undefined ? undefined : dialects.find((each) => each.name === name));
   const ofEnding = command === undefined ? undefined : named(dialectOfEnding(manifest.path));
   return ofEnding ?? from ?? named(dialect) ?? targetOfLocation(realPath ?? location);
 }

@@ -37,13 +37,18 @@ const approving = (readers: readonly Target[]): Target[] =>
 const merge = byKey<Target>({
   targetVersion: perReader,
   name: (names) => names.join("+"),
+  aliases: perReader,
   title: (titles) => titles.join(", "),
   format: () => "skill-md",
   sources: perReader,
+  evidence: perReader,
+  isRow: perReader,
   folders: perReader,
   readBy: (lists, readers) =>
     lists.includes("anyone") ? "anyone" : union([readers.map(({ name }) => name), ...(lists as string[][])]),
   markers: perReader,
+  userMarkers: perReader,
+  isUsual: perReader,
   names: byKey<Section<"names">>({
     alphabet: (alphabets) => (new Set(alphabets).size > 1 ? "ascii-kebab" : alphabets[0]),
     maxLength: least,
@@ -52,6 +57,7 @@ const merge = byKey<Target>({
   }),
   limits: byKey<Section<"limits">>({
     utf16: any,
+    utf8: any,
     description: least,
     compatibility: least,
     instructions: least,
@@ -62,6 +68,7 @@ const merge = byKey<Target>({
     skillBytes: least,
   }),
   manualOnly: (means) => (means.includes("policy-file") ? "policy-file" : "field"),
+  manualOnlyKeys: (stated) => unlessEmpty(Object.assign({}, ...stated)),
   hidingRule: perReader,
   drops: perReader,
   catalogue: perReader,

@@ -9,6 +9,10 @@ const texts = z.array(text);
 const count = z.int().min(1);
 const flag = (meaning: string) => z.boolean().optional().describe(meaning);
 
+const known = z.enum(["run", "docs", "peer"]).optional();
+
+const EvidenceSchema = z.strictObject({ folders: known, manualOnly: known, limits: known, syntax: known });
+
 const HeaderSchema = z.strictObject({
   dialect: HeaderDialectSchema.optional().describe("Adds that system's own keys."),
   keys: texts.describe("The frontmatter keys that the runtime acts on."),
@@ -59,6 +63,7 @@ const FLAWS = [
   "no-name",
   "no-description",
   "unfit-name",
+  "other-folder",
   "long-description",
   "unquoted-colon",
   "invalid-yaml",
@@ -77,15 +82,25 @@ export const TargetSchema = z
   .strictObject({
     targetVersion: z.literal(1).optional(),
     name: text.regex(/^[a-z0-9][a-z0-9-]*$/),
+    aliases: texts.optional().describe("Other names that choose a built-in target."),
     title: text,
     format: FormatIdSchema,
     sources: texts.optional().describe("Where these facts come from."),
+    evidence: EvidenceSchema.optional().describe(
+      "How each fact is known: by running the client, from its own docs or source, or from another tool. Absent is unknown.",
+    ),
+    isRow: flag("It is a row of targets/table.yaml: only its folders are known."),
     folders: z
       .strictObject({
         project: texts.describe("Folders that it reads, the usual one first."),
         user: texts.describe("The same under `~`."),
         own: texts.optional().describe("Folders whose skills were written for this runtime."),
         variable: text.optional().describe("An environment variable that names one more folder."),
+        moved: z
+          .record(text, texts)
+          .optional()
+          .describe("Environment variables, each with the folders under `~` that it replaces. `.` is `~` itself."),
+        flat: flag("It finds only the skills directly in a folder, and none in a folder of a category."),
         wins: z
           .enum(["user", "own"])
           .optional()
@@ -99,6 +114,8 @@ export const TargetSchema = z
       .optional()
       .describe("Other targets whose clients read this output. A skill's restrictions for them hold here too."),
     markers: texts.optional().describe("Files and folders that show that a project uses the runtime."),
+    userMarkers: texts.optional().describe("The same under `~`, where they differ."),
+    isUsual: flag("It counts as in use even where nothing shows that, as in `list`."),
     names: z
       .strictObject({
         alphabet: z
@@ -113,6 +130,7 @@ export const TargetSchema = z
     limits: z
       .strictObject({
         utf16: flag("Lengths count UTF-16 units, so an emoji counts twice."),
+        utf8: flag("The description and `compatibility` count bytes."),
         description: count.optional(),
         compatibility: count.optional(),
         instructions: z.int().min(500).optional(),
@@ -127,6 +145,10 @@ export const TargetSchema = z
       .enum(["field", "policy-file", "omit-description", "confirmation", "advisory-confirmation"])
       .optional()
       .describe("How a skill is kept from the model. Without a means, a manual-only skill is refused."),
+    manualOnlyKeys: z
+      .record(text, z.json())
+      .optional()
+      .describe("Frontmatter that a manual-only skill needs there, besides the flag."),
     hidingRule: HidingRuleSchema.optional().describe("A setting of the client that keeps one skill from the model."),
     drops: z.array(z.enum(FLAWS)).optional().describe("What makes the runtime pass over a SKILL.md."),
     catalogue: z
@@ -164,4 +186,5 @@ export const TargetSchema = z
 export type Target = z.infer<typeof TargetSchema>;
 export type HeaderDialect = NonNullable<z.infer<typeof HeaderSchema>["dialect"]>;
 export type FormatId = Target["format"];
+export type Evidence = z.infer<typeof EvidenceSchema>;
 export type Flaw = (typeof FLAWS)[number];

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { dialectOf, targetOfLocation } from "../compiler/dialects.ts";
 import { skillIn, skillInFile } from "../compiler/find/find.ts";
 import { hasAsked } from "../compiler/find/outside.ts";
 import { isOutside } from "../compiler/find/skill-files.ts";
@@ -11,7 +12,6 @@ import { type ReadOptions, readPlain, readSkillWith, withKind } from "../compile
 import { manifestOf } from "../compiler/read-each.ts";
 import { isMarkdown } from "../compiler/references/links.ts";
 import { withEveryRestriction } from "../compiler/settings/override.ts";
-import { dialectOf, targetOfLocation } from "../compiler/targets.ts";
 import { parseToolDeclarations } from "../formats/skill-md/dialects/graphorin-fields.ts";
 import { lacksFrontmatter, splitFrontmatter } from "../formats/skill-md/split.ts";
 import { diskFolder } from "../io/disk/local.ts";

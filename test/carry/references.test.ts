@@ -6,12 +6,13 @@ import { textForModel } from "../../src/compiler/for-model.ts";
 import { compileInMemory, openMemory } from "../../src/compiler/in-memory.ts";
 import { readSkill } from "../../src/compiler/read.ts";
 import { roundtrip } from "../../src/compiler/roundtrip.ts";
-import { targetNamed, targets } from "../../src/compiler/targets.ts";
+import { targetNamed } from "../../src/compiler/targets.ts";
 import { memoryFile } from "../../src/model/files.ts";
 import { LIMITS } from "../../src/model/limits.ts";
 import { createSkillRegistry } from "../../src/registry/registry.ts";
 import { panskill } from "../support/cli.ts";
 import { readTree, scratch, skillMd } from "../support/files.ts";
+import { mainTargets } from "../support/targets.ts";
 
 const BAKE = `Read [the oven guide](../../docs/oven.md#heat), and [the doughs](../dough-notes/doughs.md).
 Run \`python3 \${CLAUDE_PLUGIN_ROOT}/tools/scale.py\`.
@@ -159,7 +160,7 @@ test("what would come along past the limit is refused", async () => {
   );
 });
 
-describe.each(targets.filter(({ bundle }) => !bundle).map(({ name }) => name))("through %s", (via) => {
+describe.each(mainTargets.filter(({ bundle }) => !bundle).map(({ name }) => name))("through %s", (via) => {
   test("a set, and one skill of it, come back as if they had gone straight", async () => {
     const { out: direct } = await convert(KITCHEN, "claude");
     expect((await convert((await convert(KITCHEN, via)).out, "claude")).out).toEqual(direct);

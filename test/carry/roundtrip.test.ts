@@ -1,13 +1,13 @@
 // Promises 1 and 3 as properties. PROPERTY_RUNS and PROPERTY_SEED make a longer or another search.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { targets } from "../../src/index.ts";
 import { changedFields, fieldsOf } from "../../src/model/fields.ts";
 import { aeonFiles, apiFiles, packageFiles, skillMdFiles } from "../support/arbitraries.ts";
 import { read, to } from "../support/compile.ts";
+import { distinctTargets } from "../support/targets.ts";
 
 const settings = { seed: Number(process.env.PROPERTY_SEED ?? 1), numRuns: Number(process.env.PROPERTY_RUNS ?? 250) };
-const target = fc.constantFrom(...targets.filter(({ bundle }) => !bundle).map(({ name }) => name));
+const target = fc.constantFrom(...distinctTargets.filter(({ bundle }) => !bundle).map(({ name }) => name));
 const options = { allowUnenforced: true };
 
 async function through(chain, files, extra = {}) {

@@ -3,9 +3,10 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { sharedTarget } from "../../src/compiler/shared-target.ts";
 import { targetNamed } from "../../src/compiler/targets.ts";
-import { compile, targets } from "../../src/index.ts";
+import { compile } from "../../src/index.ts";
 import { operationsOf, read, to } from "../support/compile.ts";
 import { scratch, skillMd } from "../support/files.ts";
+import { distinctTargets } from "../support/targets.ts";
 
 const MANUAL = skillMd("demo", "disable-model-invocation: true");
 const byKey = ({ header }) => header["disable-model-invocation"] === true;
@@ -18,6 +19,9 @@ const ENFORCED = {
   copilot: byKey,
   cursor: byKey,
   graphorin: byKey,
+  ...Object.fromEntries(["droid", "kimi", "openclaw", "pi", "qwen", "vibe", "zed"].map((name) => [name, byKey])),
+  crush: (result) => byKey(result) && result.header["user-invocable"] === true,
+  devin: ({ header }) => header.triggers.join() === "user",
   // It asks at each activation by itself. So the skill must load, and hold nothing that skips a question.
   gemini: ({ header, body }) => "description" in header && !("allowed-tools" in header) && body === "Do the work.\n",
   codex: byPolicy,
@@ -31,7 +35,7 @@ const ENFORCED = {
   ir: ({ output }) => JSON.parse(output["skill.ir.json"]).modelInvocable === false,
 };
 
-describe.each(targets.map(({ name }) => name))("in %s", (target) => {
+describe.each(distinctTargets.map(({ name }) => name))("in %s", (target) => {
   test("a manual-only skill stays so, or is refused", async () => {
     const result = await to(target, skillMd("demo", "disable-model-invocation: true\nallowed-tools: Bash"), {
       carry: false,

@@ -22,7 +22,7 @@ describe("the folders for a set of runtimes", () => {
   });
 
   test.each(["project", "user"])("serve every runtime of every set, and none is spare (%s)", (scope) => {
-    const runtimes = targets.filter(({ folders }) => folders);
+    const runtimes = [...targets.filter(({ isUsual }) => isUsual), ...named("cline")];
     for (let set = 1; set < 2 ** runtimes.length; set++) {
       const chosen = runtimes.filter((_, bit) => set & (1 << bit));
       const plan = planFolders(chosen, scope);

@@ -5,9 +5,10 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { installTools } from "../../scripts/tools.ts";
-import { convert, inspect, targets } from "../../src/index.ts";
+import { convert, inspect } from "../../src/index.ts";
 import { panskill } from "../support/cli.ts";
 import { ROOT, SHARED, scratch } from "../support/files.ts";
+import { mainTargets } from "../support/targets.ts";
 import { openApiFaults } from "./openapi-oracle.ts";
 
 const VECTORS = join(SHARED, "public-vectors/openapi");
@@ -29,7 +30,7 @@ const lint = (...files) =>
 test.each(APIS)("%s converts, stays valid, and comes back from each target", async (path) => {
   const out = scratch();
   const source = join(VECTORS, path);
-  const names = targets.filter(({ bundle }) => !bundle).map(({ name }) => name);
+  const names = mainTargets.filter(({ bundle }) => !bundle).map(({ name }) => name);
   const { ok, skills } = await convert(source, { target: names, out, serverUrl });
   expect(ok).toBe(true);
   const [original] = (await inspect(source)).skills;

@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { installTools } from "../../scripts/tools.ts";
-import { targets } from "../../src/compiler/targets.ts";
 import { findLocalSkills } from "../../src/io/disk/local.ts";
 import { panskill } from "../support/cli.ts";
 import { ROOT, readTree, SHARED, scratch, skillMd } from "../support/files.ts";
+import { distinctTargets } from "../support/targets.ts";
 import { openApiFaults } from "./openapi-oracle.ts";
 
 const CORPUS = join(SHARED, "corpus");
@@ -90,7 +90,7 @@ test.each([
 });
 
 const direct = readTree(join(top, "claude"), "latin1");
-test.each(targets.filter(({ bundle }) => !bundle).map(({ name }) => name))(
+test.each(distinctTargets.filter(({ bundle }) => !bundle).map(({ name }) => name))(
   "Claude → %s → Claude gives back every file byte for byte",
   (target) => {
     const [there, back] = [scratch(), scratch()];

@@ -3,7 +3,7 @@
 import { firstText, type SkillFile } from "../../model/files.ts";
 import { baseName, folderOf, joinPath } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
-import { targets } from "../targets.ts";
+import { dialects } from "../dialects.ts";
 
 export interface FileKind {
   kind: "command" | "agent" | "rule";
@@ -55,7 +55,7 @@ export function kindOfFile(location: string, file: SkillFile): FileKind | undefi
   if (named || !/\.(md|mdc|toml)$/.test(path)) return named?.[1];
   if (/\.mdc$|\/\.cursor\/rules\//.test(path)) return kindOfRule(path, headerOf(file));
 
-  for (const target of targets) {
+  for (const target of dialects) {
     const dialect = target.name;
     const inner = pathBelow(path, target.commands?.folders);
     if (inner?.endsWith(target.commands?.ending ?? "")) return commandIn(inner, dialect);

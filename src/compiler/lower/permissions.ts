@@ -3,7 +3,7 @@ import { diagnostic, listOf } from "../../model/diagnostics.ts";
 import { isObject, own, unlessEmpty } from "../../model/json.ts";
 import { isLive, liveCommands, PLAIN_TEXT, syntaxOf } from "../../model/syntax.ts";
 import type { Target } from "../../model/target.ts";
-import { GRANTS } from "../targets.ts";
+import { GRANTS } from "../dialects.ts";
 import { decide, type Lowering, reportField } from "./lowering.ts";
 
 const toolOf = (pattern: string): string => pattern.split("(", 1)[0] as string;

@@ -1,5 +1,8 @@
 // Restrictions fail closed: the target enforces them by its own means, or the skill is refused.
+import { VOCABULARY } from "../../formats/skill-md/vocabulary.ts";
 import { fail } from "../../model/diagnostics.ts";
+import { UNKNOWN_KEY } from "../../model/fields.ts";
+import type { Target } from "../../model/target.ts";
 import { FORKED_AGENT, limitedAgentOf } from "./forked-agent.ts";
 import { decide, type Lowering, reportField } from "./lowering.ts";
 import { code } from "./prose/markdown.ts";
@@ -29,6 +32,12 @@ function lowerManualOnly(lowering: Lowering): void {
   else if (!format.holds(field, loaded.skill, target)) {
     const instruction = "Use this skill only when the user asks for it by name. Never start it on your own.";
     leaveUnenforced(lowering, field, "keep the model from starting a manual-only skill", instruction);
+  }
+  for (const [key, value] of Object.entries(target.manualOnlyKeys ?? {})) {
+    const known = VOCABULARY.get(key)?.field;
+    if (!known) fields.set(UNKNOWN_KEY + key, value);
+    // What the author says stays, such as that no user may start it either.
+    else if (!fields.has(known)) fields.set(known, value);
   }
   if (means === "omit-description" && fields.delete("description")) {
     decide(lowering, "description", "carried", "left out, which hides the skill from the model");
@@ -92,12 +101,16 @@ const BUILT_IN_AGENTS = new Map([
   ["edit", "While you follow this skill, only read and edit files. Run no command."],
 ]);
 
+const isUnknown = ({ evidence }: Target, field: string): boolean =>
+  field === "modelInvocable" && evidence !== undefined && !evidence.manualOnly;
+
 function leaveUnenforced(lowering: Lowering, field: string, ability: string, instruction: string): void {
   const { loaded, target, options, fields, sections } = lowering;
+  const cannot = isUnknown(target, field) ? "is not known to" : "cannot";
   if (!options.allowUnenforced) {
     fail(
       "unenforced-restriction",
-      `${target.title} cannot ${ability}, so the skill is not written without --allow-unenforced.`,
+      `${target.title} ${cannot} ${ability}, so the skill is not written without --allow-unenforced.`,
       {
         ...loaded.locate(field),
         path: field,
@@ -109,7 +122,7 @@ function leaveUnenforced(lowering: Lowering, field: string, ability: string, ins
     lowering,
     field,
     "restriction-weakened",
-    `${target.title} cannot ${ability}. The instructions ask for it, and nothing enforces it.`,
+    `${target.title} ${cannot} ${ability}. The instructions ask for it, and nothing enforces it.`,
   );
   fields.delete(field);
   sections.push({ text: `> **Restriction.** ${instruction}`, fields: [field], first: true });

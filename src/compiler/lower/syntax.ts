@@ -8,7 +8,7 @@ import { disarmed, isLive, PLAIN_TEXT, type Token, tokensIn } from "../../model/
 import type { Target } from "../../model/target.ts";
 import { applyEdits, type Edit } from "../../model/text/edits.ts";
 import { oneLine, shorten } from "../../model/text/shorten.ts";
-import { hasCallKey, targets } from "../targets.ts";
+import { dialects, hasCallKey } from "../dialects.ts";
 
 /** What a body may rely on: each client of the target acts on it. */
 export const syntaxInAll = ({ instructions, syntax = PLAIN_TEXT }: Target): BodySyntax => instructions?.inAll ?? syntax;
@@ -23,7 +23,7 @@ export const setsVariable = (target: Target, name: string): boolean =>
 
 // One pattern for all the signs takes several times as long as these searches.
 const FOLDERS = ["CLAUDE_", "{baseDir}", "{extensionPath}", "/skills/"];
-const CAPITALISED = targets
+const CAPITALISED = dialects
   .flatMap(({ instructions }) => instructions?.tools ?? [])
   .filter((name) => /^[A-Z]/.test(name));
 const TOOLS = new RegExp(CAPITALISED.map((name) => name.replace(" ", "[`*]{0,2} ")).join("|"));
@@ -60,7 +60,7 @@ export const namesTools = lastMemoized(
 );
 
 export const toolsOf = (dialect: string | undefined): string[] =>
-  targets.find(({ name }) => name === dialect)?.instructions?.tools ?? [];
+  dialects.find(({ name }) => name === dialect)?.instructions?.tools ?? [];
 
 /** What became of a token that is worth telling. */
 export interface Change {

@@ -1,5 +1,6 @@
 // The description and other short texts, within the target's limits.
 import type { Skill } from "../../model/schema.ts";
+import type { Target } from "../../model/target.ts";
 import { oneLine, shorten } from "../../model/text/shorten.ts";
 import { decide, type Lowering, reportField } from "./lowering.ts";
 
@@ -52,24 +53,32 @@ function removeTags(lowering: Lowering): void {
   );
 }
 
+/** The length that these limits count. */
+export const lengthIn = (text: string, { utf8, utf16 }: Target["limits"] = {}): number =>
+  (utf8 ? new TextEncoder().encode(text) : utf16 ? text : [...text]).length;
+
 function fitText(lowering: Lowering, field: keyof typeof HEADINGS): void {
   const { target, fields, sections, loaded } = lowering;
   const text = fields.get(field) as string | undefined;
   const limit = target.limits?.[field];
   if (text === undefined || limit === undefined) return;
-  const short = shorten(text, limit, target.limits?.utf16);
+  const unit = target.limits?.utf8 ? "bytes" : "characters";
+  let short = shorten(text, limit, target.limits?.utf16);
+  // Each round takes off the share that is over the limit.
+  while (unit === "bytes" && lengthIn(short, target.limits) > limit)
+    short = shorten(text, Math.floor((short.length * limit) / lengthIn(short, target.limits)), true);
   if (short === text) return;
   fields.set(field, short);
   sections.push({ text: `## ${HEADINGS[field]}\n\n${(loaded.skill[field] ?? text).trim()}`, fields: [field] });
-  decide(lowering, field, "rewritten", `cut to ${limit} characters, and whole in the instructions`);
+  decide(lowering, field, "rewritten", `cut to ${limit} ${unit}, and whole in the instructions`);
   reportField(
     lowering,
     field,
     "text-cut",
-    `${target.title} takes a ${field} of ${limit} characters. It is cut, and stands whole in the instructions.`,
+    `${target.title} takes a ${field} of ${limit} ${unit}. It is cut, and stands whole in the instructions.`,
     {
-      expected: `at most ${limit} characters`,
-      actual: `${target.limits?.utf16 ? text.length : [...text].length} characters`,
+      expected: `at most ${limit} ${unit}`,
+      actual: `${lengthIn(text, target.limits)} ${unit}`,
     },
   );
 }

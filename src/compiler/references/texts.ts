@@ -5,7 +5,7 @@ import type { LoadedSkill, SkillSource } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { baseName } from "../../model/paths.ts";
 import type { Skill } from "../../model/schema.ts";
-import { hasCallKey, targets } from "../targets.ts";
+import { dialects, hasCallKey } from "../dialects.ts";
 import { isMarkdown } from "./links.ts";
 
 /** Stands for the manifest's body where texts go by their paths. */
@@ -32,7 +32,7 @@ export const isScript = (path: string): boolean => /\.(sh|bash|ps1|py|[cm]?[jt]s
 
 /** Elsewhere a `$name` is a variable or an argument. */
 export const callsWithDollar = ({ source }: Skill): boolean =>
-  targets.some(({ name, call }) => name === source.dialect && call?.startsWith("$"));
+  dialects.some(({ name, call }) => name === source.dialect && call?.startsWith("$"));
 
 export const hasAliasedSubagents = ({ memberOf }: SkillSource): boolean =>
   memberOf?.package.parts.some(({ source }) => source.alias !== undefined) === true;

@@ -9,7 +9,7 @@ import type { Target } from "../../model/target.ts";
 import { proseOf } from "../../model/text/document.ts";
 import { locatorFor } from "../../model/text/locate.ts";
 import { parseYaml } from "../../model/text/yaml.ts";
-import { targets } from "../targets.ts";
+import { builtInName } from "../dialects.ts";
 import { SETTINGS_KEY, statedSettings, tightened } from "./override.ts";
 
 type Locate = (path: string[]) => Details;
@@ -18,7 +18,7 @@ type Locate = (path: string[]) => Details;
 export function readSettings(loaded: LoadedSkill, trusted: boolean, alias?: string): Settings | undefined {
   const { skill, source } = loaded;
   const stated = Object.entries(statedSettings(skill) ?? {}).filter(
-    ([name, value]) => isAmong(targets, name) || looksLikeSetting(value),
+    ([name, value]) => builtInName(name) || looksLikeSetting(value),
   );
   const ofSkill = checked(Object.fromEntries(stated), [SETTINGS_KEY], locatorOf(loaded));
   if (!source.config) return unlessEmpty(ofSkill);
@@ -49,7 +49,7 @@ export function checkSettingFor(loaded: LoadedSkill, { name }: Target): void {
 /** `chosen` may hold targets of the user's own. */
 export function reportUnknownTargets(loaded: LoadedSkill, chosen: readonly Target[], report: Report): void {
   for (const name of Object.keys(statedSettings(loaded.skill) ?? {})) {
-    if (isAmong(targets, name) || isAmong(chosen, name)) continue;
+    if (builtInName(name) || isAmong(chosen, name)) continue;
     const details = { ...locatorOf(loaded)([SETTINGS_KEY, name]), path: `${SETTINGS_KEY}.${name}` };
     const message = `There are settings for "${name}", but no target has that name.`;
     report(diagnostic("unknown-target", message, { ...details, hint: "`panskill targets` lists the names." }));

@@ -2,9 +2,10 @@
 import type { Package, Part } from "../../model/package.ts";
 import type { SubagentFacts } from "../../model/subagent.ts";
 import type { Target } from "../../model/target.ts";
+import { callKeyOf } from "../dialects.ts";
 import { nameAtAGlance } from "../find/outside.ts";
 import { nameFor } from "../lower/name.ts";
-import { callKeyOf, targets } from "../targets.ts";
+import { targets } from "../targets.ts";
 import { stemOf } from "./places.ts";
 
 export type Client = Target & { subagents: SubagentFacts };

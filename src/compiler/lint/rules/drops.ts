@@ -9,6 +9,7 @@ import { isObject, kindOf } from "../../../model/json.ts";
 import type { Flaw, Target } from "../../../model/target.ts";
 import { placeIn } from "../../../model/text/document.ts";
 import { nameFor } from "../../lower/name.ts";
+import { lengthIn } from "../../lower/texts.ts";
 import { isSkillMd, type LintedSkill } from "../rule.ts";
 
 interface Evidence extends Details {
@@ -87,15 +88,24 @@ const TESTS: Record<Flaw, Test> = {
       }
     );
   },
+  "other-folder": ({ skill: { name }, source: { folderName = name } }) =>
+    name !== folderName && {
+      why: "whose name is not that of its folder",
+      path: "name",
+      expected: folderName,
+      actual: name,
+      hint: BUILDABLE,
+    },
   "long-description"({ skill: { description = "" } }, { limits }) {
-    const length = limits?.utf16 ? description.length : [...description].length;
+    const length = lengthIn(description, limits);
+    const unit = limits?.utf8 ? "bytes" : "characters";
     const limit = limits?.description ?? Infinity;
     return (
       length > limit && {
-        why: `whose description is over ${limit} characters`,
+        why: `whose description is over ${limit} ${unit}`,
         path: "description",
-        expected: `at most ${limit} characters`,
-        actual: `${length} characters`,
+        expected: `at most ${limit} ${unit}`,
+        actual: `${length} ${unit}`,
         hint: BUILDABLE,
       }
     );

@@ -9,7 +9,7 @@ import type { Rule } from "../rule.ts";
 
 export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
   const { body } = skill;
-  const runtimes = targets.length > 0 ? targets : allTargets.filter(({ folders }) => folders);
+  const runtimes = targets.length > 0 ? targets : allTargets.filter(({ isUsual }) => isUsual);
   const actors = (token: Token): string[] =>
     runtimes.filter(({ syntax = PLAIN_TEXT }) => isLive(token, body, syntax)).map(({ title }) => title);
   const all = tokensIn(body, skill.arguments);
