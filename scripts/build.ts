@@ -34,13 +34,19 @@ async function bundle(options: BuildOptions): Promise<OutputFile[]> {
 const scriptOf = async (path: string, options: BuildOptions): Promise<string> =>
   (await bundle({ entryPoints: [path], minify, ...options }))[0]?.text as string;
 
-/** `import script from "./main.ts?script"` gives that file, bundled for a browser, as text. */
+/** The server's working thread holds its libraries, since a script that is started from text could not find them. */
+let thread: Promise<string> | undefined;
+const threadOf = (path: string): Promise<string> =>
+  (thread ??= scriptOf(path, { platform: "node", target: "node20", mainFields: ["module", "main"] }));
+
+/** `import script from "./main.ts?script"` gives that file, bundled for a browser, as text, and `?thread` for Node. */
 const browserScripts: Plugin = {
   name: "browser-scripts",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /\.ts$/ }, async ({ path, suffix }) =>
-      suffix === "?script" ? { contents: await scriptOf(path, { format: "esm" }), loader: "text" } : undefined,
-    ),
+    onLoad({ filter: /\.ts$/ }, async ({ path, suffix }) => {
+      if (suffix === "?thread") return { contents: await threadOf(path), loader: "text" };
+      return suffix === "?script" ? { contents: await scriptOf(path, { format: "esm" }), loader: "text" } : undefined;
+    }),
 };
 
 const common = {

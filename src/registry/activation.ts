@@ -39,5 +39,15 @@ export function argumentsOf({ arguments: names = [] }: Pick<Skill, "arguments">,
     return { all: each.join(" ").trim(), each };
   }
   const all = typeof given === "string" ? given : (own(given, ALL_ARGUMENTS) ?? "");
-  return { all, each: Array.from(all.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word) };
+  return { all, each: all.match(WORD)?.map(unquoted) ?? [] };
 }
+
+/** As in a shell, quotes and a backslash hold a word together. An apostrophe inside a word, as in "it's", is text. */
+const HELD = /"((?:\\.|[^"\\])*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([\s"'])/gsu;
+const WORD = new RegExp(`(?:${HELD.source}|\\S)+`, HELD.flags);
+
+const unquoted = (word: string): string =>
+  word.replace(
+    HELD,
+    (_, double?: string, single?: string, escaped = "") => double?.replaceAll('\\"', '"') ?? single ?? escaped,
+  );

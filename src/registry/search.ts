@@ -61,6 +61,9 @@ const indexOf = memoized(({ name, description = "" }: Searchable) => {
   };
 });
 
+/** Does now what the first search among such items would. */
+export const prepareSearch = (item: Searchable): void => void indexOf(item);
+
 function weightOf(word: string, stem: string, { name, share, description, whole }: ReturnType<typeof indexOf>): number {
   const weight = (name.includes(stem) ? share : 0) + (description.includes(stem) ? 1 : 0);
   return weight || (whole.includes(word) ? PART_WEIGHT : 0);

@@ -15,3 +15,7 @@ declare module "*?script" {
   const text: string;
   export default text;
 }
+declare module "*?thread" {
+  const text: string;
+  export default text;
+}

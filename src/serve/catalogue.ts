@@ -2,11 +2,13 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reader } from "../compiler/read-each.ts";
-import { isWithin } from "../io/disk/paths.ts";
+import { follow, isWithin } from "../io/disk/paths.ts";
 import { type Watcher, watchFiles } from "../io/disk/watch.ts";
 import { loadPublicKeys } from "../io/keys/load.ts";
 import { readerFor } from "../io/open.ts";
+import { resolveTarget } from "../io/targets.ts";
 import { type Diagnostic, diagnostic, type Report, UsageError } from "../model/diagnostics.ts";
+import { omit } from "../model/json.ts";
 import { messageOf } from "./errors.ts";
 import type { CatalogueOptions } from "./options.ts";
 import { openRoot } from "./roots.ts";
@@ -20,6 +22,9 @@ const POLL_MS = 1000;
 const REST_FACTOR = 4;
 const LONGEST_REST_MS = 500;
 
+/** The other options go to a working thread too. */
+const NOT_FOR_READING = ["handlers", "onDiagnostic", "env", "verifyKey"];
+
 export interface Catalogue {
   readonly settings: Settings;
   readonly snapshot: Snapshot;
@@ -32,7 +37,7 @@ const logErrors: Report = ({ severity, file, message }) => {
   if (severity === "error") console.error("panskill:", JSON.stringify(file ? `${file}: ${message}` : message));
 };
 
-const keyOf = ({ file, code, message }: Diagnostic): string => `${file}\0${code}\0${message}`;
+const keyOf = ({ file, line, code, message }: Diagnostic): string => `${file}\0${line}\0${code}\0${message}`;
 
 function missingFrom(skills: readonly ServedSkill[], others: readonly ServedSkill[]): ServedSkill[] {
   const present = new Set(others);
@@ -44,19 +49,21 @@ export async function openCatalogue(options: CatalogueOptions): Promise<Catalogu
   const given = [options.roots ?? []].flat();
   if (given.length === 0) throw new UsageError("No root was given.", "Name a folder of skills in `roots`.");
   const { verifyKey = [], onDiagnostic: report = logErrors } = options;
-  const settings = { ...options, verifyKey: loadPublicKeys(verifyKey), report };
+  const from = options.from === undefined ? undefined : await resolveTarget(options.from);
+  const reading = { ...omit(options, NOT_FOR_READING), from };
+  const settings = { ...options, verifyKey: loadPublicKeys(verifyKey), report, reading };
   // A module is run later, and only if its skill is served.
-  const reader = await readerFor({ ...options, runModules: false });
+  const reader = await readerFor({ ...reading, runModules: false });
   const read: Reader = (source, note) =>
     reader(source, (found) => (options.runModules && found.code === "tools-not-read") || note(found));
   const roots = await Promise.all(given.map((root) => openRoot(root, settings, read)));
   const look = snapshotsOf(roots, settings);
 
-  const watched = options.watch === false ? [] : roots.flatMap(({ realPath }) => realPath ?? []);
+  const watched = options.watch === false ? [] : roots.flatMap(({ path }) => path ?? []);
   const watching = { settleMs: SETTLE_MS, followSymlinks: false };
   const watcher = watched.length > 0 ? watchFiles(watched, watching, report) : undefined;
   const listeners: ((snapshot: Snapshot) => void)[] = [];
-  let snapshot: Snapshot = { skills: [], everyNamespace: [], byName: new Map(), diagnostics: [] };
+  let snapshot: Snapshot = { skills: [], everyNamespace: [], byName: new Map(), broken: [], diagnostics: [] };
   let reloading = Promise.resolve();
   let isClosed = false;
 
@@ -72,7 +79,8 @@ export async function openCatalogue(options: CatalogueOptions): Promise<Catalogu
     for (const { tools } of gone) if (!added.some((served) => served.tools === tools)) tools?.retire();
     // A link may lead anywhere, so the watcher follows none. A skill's folder behind one is added by its real path.
     const folders = added.flatMap(({ loaded: { source } }) => (!source.origin?.isForeign && source.realPath) || []);
-    watcher?.add(folders.filter((folder) => !watched.some((root) => isWithin(root, folder))));
+    const covered = watched.flatMap((root) => follow(root)?.realPath ?? []);
+    watcher?.add(folders.filter((folder) => !covered.some((root) => isWithin(root, folder))));
     for (const listener of listeners) listener(next);
   }
 

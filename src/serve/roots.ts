@@ -10,14 +10,20 @@ import { Stamps } from "../io/disk/stamps.ts";
 import type { Fetched } from "../io/fetch/context.ts";
 import { isAddress, kindOfPath } from "../io/kinds.ts";
 import { openSkills, type SourceOptions } from "../io/open.ts";
-import { attempt, type Diagnostic, fail, type Report, unlessFaulty } from "../model/diagnostics.ts";
+import { attempt, type Diagnostic, fail, hasErrors, type Report, unlessFaulty } from "../model/diagnostics.ts";
+import type { SkillFile } from "../model/files.ts";
 import type { LoadedSkill } from "../model/format.ts";
 import { throwErrors } from "../registry/errors.ts";
 import type { Candidate } from "../registry/shadowing.ts";
+import { remembering } from "./reading.ts";
+import { type BrokenSkill, brokenSkill, bySource } from "./unserved.ts";
+import { mapYielding } from "./yielding.ts";
 
 export interface OpenedSkill extends Candidate {
   unverified: Fetched;
   loaded: LoadedSkill;
+  /** The files that its IR was made from, as they were then. */
+  texts(): SkillFile[];
   /** What has been reported of it. */
   found: Diagnostic[];
   stamps: Stamps;
@@ -36,11 +42,16 @@ function stampNeeds({ source, resources, needs }: LoadedSkill, moment: number): 
 }
 
 export interface Root {
-  /** Absent for an address, an archive or an index, which is opened only once. */
-  realPath?: string;
+  /** As it was named, which may be by a link. Absent for an address, an archive or an index, which is opened only once. */
+  path?: string;
   /** Something above its skills has changed that has a say in them, such as a .gitignore. */
   isStale(): boolean;
-  skills(report: Report): Promise<OpenedSkill[]>;
+  skills(report: Report): Promise<Contents>;
+}
+
+interface Contents {
+  opened: OpenedSkill[];
+  broken: BrokenSkill[];
 }
 
 /** Throws if the root does not exist, or comes from elsewhere and gives no skill. */
@@ -48,57 +59,73 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
   const isLocal = !isAddress(root) && kindOfPath(root) === "plain";
   // By the manifest. A config may make several skills of one API.
   let known = new Map<string, OpenedSkill[]>();
+  const lastNames = new Map<string, string>();
   let surroundings = new Stamps();
 
-  async function skills(report: Report): Promise<OpenedSkill[]> {
+  async function unchangedAmong(offered: ReadonlyMap<string, Fetched>): Promise<typeof known> {
+    const unchanged = await mapYielding(surroundings.areCurrent ? known : [], (entry) => {
+      const place = offered.get(entry[0])?.realPath;
+      return entry[1].every((each) => each.unverified.realPath === place && isCurrent(each)) ? entry : undefined;
+    });
+    // A skill that comes, goes or changes may be the one that another refers to.
+    const isQuiet = unchanged.length === Math.max(known.size, offered.size);
+    return new Map(unchanged.filter(([, kept]) => isQuiet || !kept.some(({ unverified }) => hasAsked(unverified))));
+  }
+
+  async function skills(report: Report): Promise<Contents> {
     const moment = Date.now();
-    const now = new Map<string, OpenedSkill[]>();
+    let now = new Map<string, OpenedSkill[]>();
     let offered = new Map<string, Fetched>();
     async function select(all: Fetched[]): Promise<Fetched[]> {
       offered = new Map((await withoutBuilds(all)).map((source) => [manifestOf(source), source]));
-      for (const [file, kept] of surroundings.areCurrent ? known : [])
-        if (kept.every((each) => isCurrent(each) && each.unverified.realPath === offered.get(file)?.realPath))
-          now.set(file, kept);
-      // A skill that comes, goes or changes may be the one that another refers to.
-      if (now.size < Math.max(known.size, offered.size))
-        for (const [file, kept] of now) if (kept.some(({ unverified }) => hasAsked(unverified))) now.delete(file);
+      now = await unchangedAmong(offered);
       return [...offered].flatMap(([file, source]) => (now.has(file) ? [] : source));
     }
-    // A folder may be empty until its first skill is written.
-    const onFault: Report = (found) => (isLocal && found.code === "no-skills") || report(found);
-
-    const told = new Set<string>();
     const takenEarlier = (): Fetched[] => [...now.values()].flat().map(({ open }) => open() as Fetched);
-    for (const source of await openSkills(
-      [root],
-      { ...options, isForUse: true, skillsOnly: true, select, takenEarlier },
-      onFault,
-    )) {
-      const file = manifestOf(source);
-      const found: Diagnostic[] = [];
-      const stamps = isLocal ? new Stamps(moment).addSkill(source) : new Stamps();
-      const note: Report = (each) => found.push(each);
-      const loaded = await attempt(file, report, async () => apartFromPlugin(await read(source, note), told, note));
+    const opening: Diagnostic[] = [];
+    const choosing = { ...options, isForUse: true, skillsOnly: true, select, takenEarlier };
+    const sources = await openSkills([root], choosing, (found) => opening.push(found));
+    // A folder may be empty until its first skill is written.
+    for (const found of opening) if (!isLocal || found.code !== "no-skills") report(found);
+
+    const faults = bySource([...offered.values()], opening);
+    const told = new Set<string>();
+    await mapYielding(sources, async (given) => {
+      const file = manifestOf(given);
       const unverified = offered.get(file) as Fetched;
-      const needed = isLocal && loaded ? stampNeeds(loaded, moment) : new Stamps();
-      if (!loaded) continue;
-      const opened = { info: loaded.skill, file, open: () => source, unverified, loaded, found, stamps, needed };
+      const stamps = isLocal ? new Stamps(moment).addSkill(given) : new Stamps();
+      const { source, texts } = remembering(given);
+      const found: Diagnostic[] = [];
+      const note: Report = (each) => found.push(each);
+      const fault: Report = (each) => {
+        faults.get(unverified)?.push(each);
+        report(each);
+      };
+      const loaded = await attempt(file, fault, async () => apartFromPlugin(await read(source, note), told, note));
+      if (!loaded) return;
+      const needed = isLocal ? stampNeeds(loaded, moment) : new Stamps();
+      const opened = { info: loaded.skill, file, open: () => source, unverified, loaded, texts, found, stamps, needed };
       now.set(file, [...(now.get(file) ?? []), opened]);
-    }
+      lastNames.set(file, loaded.skill.name);
+    });
     known = now;
     if (isLocal) surroundings = new Stamps(moment).addSurroundings([...offered.values()]);
-    return [...offered.keys()].flatMap((file) => now.get(file) ?? []);
+    const broken = [...faults].filter(([source, found]) => !now.has(manifestOf(source)) && hasErrors(found));
+    return {
+      opened: [...offered.keys()].flatMap((file) => now.get(file) ?? []),
+      broken: broken.map(([source, found]) => brokenSkill(source, found, lastNames.get(manifestOf(source)))),
+    };
   }
 
   if (isLocal) {
-    const { realPath } = follow(root) ?? fail("io-error", `${root} does not exist.`, { file: root });
+    if (!follow(root)) fail("io-error", `${root} does not exist.`, { file: root });
     const isStale = (): boolean =>
       !surroundings.areCurrent || [...known.values()].flat().some(({ needed }) => !needed.areCurrent);
-    return { realPath, isStale, skills };
+    return { path: resolve(root), isStale, skills };
   }
   const found: Diagnostic[] = [];
   const fetched = await skills((each) => found.push(each));
-  if (fetched.length === 0) throwErrors(found);
+  if (fetched.opened.length === 0) throwErrors(found);
   return {
     isStale: () => false,
     async skills(report) {

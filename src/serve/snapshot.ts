@@ -1,6 +1,7 @@
 // The skills that are served at one moment.
 
 import { nameFor } from "../compiler/lower/name.ts";
+import type { ReadOptions } from "../compiler/read.ts";
 import { manifestOf } from "../compiler/read-each.ts";
 import { withEveryRestriction } from "../compiler/settings/override.ts";
 import { type ApiHandler, apiHandler } from "../io/http/api-handler.ts";
@@ -10,16 +11,18 @@ import { attempt, type Diagnostic, type Report } from "../model/diagnostics.ts";
 import { digestOf, type SkillFile } from "../model/files.ts";
 import type { LoadedSkill } from "../model/format.ts";
 import { variableClashes } from "../model/http/variables.ts";
-import { defined } from "../model/json.ts";
 import { memoized } from "../model/memo.ts";
 import type { Skill } from "../model/schema.ts";
 import { winnersOf } from "../registry/shadowing.ts";
 import { notFound } from "./errors.ts";
 import { folderKeyOf, shareable } from "./files.ts";
 import type { CatalogueOptions } from "./options.ts";
+import { type Recipe, withTools } from "./reading.ts";
 import type { OpenedSkill, Root } from "./roots.ts";
+import { type BrokenSkill, brokenSkill } from "./unserved.ts";
+import { mapYielding } from "./yielding.ts";
 
-export type Settings = CatalogueOptions & { report: Report };
+export type Settings = CatalogueOptions & { report: Report; reading: ReadOptions };
 
 /** One state of one skill. All that is derived from it is cached under this object. */
 export interface ServedSkill {
@@ -31,6 +34,7 @@ export interface ServedSkill {
   /** Those files as they lie in the source, the manifest first. */
   sourceFiles(): SkillFile[];
   readonly opened: OpenedSkill;
+  readonly recipe: Recipe;
   readonly settings: Settings;
   readonly tools?: ModuleProcess;
   /** Sends the requests of its API's operations, under `callApis`. */
@@ -43,6 +47,8 @@ export interface Snapshot {
   /** The same, with those that only a namespace tells apart. */
   readonly everyNamespace: readonly ServedSkill[];
   readonly byName: ReadonlyMap<string, ServedSkill>;
+  /** Those that are found and cannot be served. */
+  readonly broken: readonly BrokenSkill[];
   /** What reading the skills reported. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -58,32 +64,41 @@ export function findSkill({ byName }: Snapshot, name: string, manualOnly: boolea
 
 /** Gives the function that takes a snapshot. A skill that has not changed is the same object in each. */
 export function snapshotsOf(roots: readonly Root[], settings: Settings): () => Promise<Snapshot> {
-  const withTools = moduleRunner(settings);
+  const moduleOf = moduleRunner(settings);
   let manualFolders = new Set<string>();
   const servedOf = memoized(async (opened: OpenedSkill): Promise<ServedSkill> => {
-    const { loaded: whole, tools } = await withTools(opened.loaded);
+    const { declared, tools } = (await moduleOf(opened.loaded)) ?? {};
+    const recipe = { source: opened.open(), options: settings.reading, tools: declared, manualFolders };
+    const whole = withTools(opened.loaded, declared);
     const { loaded, sourceFiles } = shareable(whole, manualFolders, (found) => opened.found.push(found));
     const { skill } = withEveryRestriction(loaded);
     const api =
       settings.callApis && skill.operations?.some(({ http }) => http) ? apiHandler(loaded, settings) : undefined;
-    return { name: skill.name, skill, loaded, sourceFiles, opened, settings, tools, api };
+    return { name: skill.name, skill, loaded, sourceFiles, opened, recipe, settings, tools, api };
   });
 
   return async () => {
     const diagnostics: Diagnostic[] = [];
     const report: Report = (found) => diagnostics.push(found);
     const byRoot: OpenedSkill[][] = [];
-    for (const root of roots) byRoot.push(await root.skills(report));
+    const broken: BrokenSkill[][] = [];
+    for (const root of roots) {
+      const contents = await root.skills(report);
+      byRoot.push(contents.opened);
+      broken.push(contents.broken);
+    }
     const manual = byRoot.flat().filter(({ loaded }) => isManualOnly(withEveryRestriction(loaded)));
     manualFolders = new Set(manual.flatMap(({ loaded }) => folderKeyOf(loaded.source) ?? []));
 
-    const all: ServedSkill[] = [];
-    for (const entry of winnersAmong(byRoot, report)) {
-      const ofSkill: Report = (found) => report({ skill: entry.info.name, ...found });
-      const served = await attempt(entry.file, ofSkill, () => servedOf(entry));
-      entry.found.forEach(ofSkill);
-      if (served) all.push(served);
-    }
+    const all = await mapYielding(winnersAmong(byRoot, report), async (entry) => {
+      const { name } = entry.info;
+      const found: Diagnostic[] = [];
+      const note: Report = (each) => found.push(each);
+      const served = await attempt(entry.file, note, () => servedOf(entry));
+      if (!served) broken.push([brokenSkill(entry.unverified, found, name)]);
+      for (const each of [...found, ...entry.found]) report({ skill: name, ...each });
+      return served;
+    });
     const everyNamespace = withoutClashes(all, report);
     const byName = new Map<string, ServedSkill>();
     for (const served of everyNamespace) {
@@ -94,7 +109,7 @@ export function snapshotsOf(roots: readonly Root[], settings: Settings): () => P
     // A skill's own document is written under a name that a folder can have.
     for (const served of skills)
       if (!byName.has(nameFor(served.name, {}))) byName.set(nameFor(served.name, {}), served);
-    return { skills, everyNamespace, byName, diagnostics };
+    return { skills, everyNamespace, byName, broken: broken.flat(), diagnostics };
   };
 }
 
@@ -126,9 +141,9 @@ const CODE = /\.[cm]?[jt]s$|^(skill|package)\.json$/;
 /** A module runs again only when code has changed. One that writes into its own folder would otherwise restart for ever. */
 function moduleRunner({ runModules, moduleTimeout }: Settings) {
   const running = new Map<string, { code: string; tools: ModuleProcess; read: Promise<LoadedSkill> }>();
-  return async (loaded: LoadedSkill): Promise<{ loaded: LoadedSkill; tools?: ModuleProcess }> => {
+  return async (loaded: LoadedSkill): Promise<{ declared: Recipe["tools"]; tools: ModuleProcess } | undefined> => {
     const { source, skill, resources } = loaded;
-    if (!runModules || source.format !== "agentium" || !skill.extensions?.agentium?.main) return { loaded };
+    if (!runModules || source.format !== "agentium" || !skill.extensions?.agentium?.main) return undefined;
     const code = source.realPath + digestOf([source.manifest, ...resources].filter(({ path }) => CODE.test(path)));
     let run = running.get(manifestOf(source));
     if (run?.code !== code || run.tools.isRetired) {
@@ -136,6 +151,6 @@ function moduleRunner({ runModules, moduleTimeout }: Settings) {
       running.set(manifestOf(source), run);
     }
     const { operations, schemas } = (await run.read).skill;
-    return { loaded: { ...loaded, skill: defined({ ...skill, operations, schemas }) }, tools: run.tools };
+    return { declared: { operations, schemas }, tools: run.tools };
   };
 }

@@ -169,17 +169,17 @@ function adopt(
   });
 }
 
-export function catalogueInstructions(skills: readonly Skill[]): string {
+/** A client may cut the text after `keptBytes`. Where that would lose a skill, the way to find it comes first. */
+export function catalogueInstructions(skills: readonly Skill[], keptBytes = Infinity): string {
   const offered = skills.filter(({ modelInvocable }) => modelInvocable !== false);
-  const catalogue = offered
-    .map(({ name, description = "" }) => `- ${name}: ${shorten(oneLine(description), 300)}\n`)
-    .join("");
   const usage =
     "When a skill fits the task, call getSkill with its name and follow the instructions. Get the files that they mention with getResource.\n\n";
-  return (
-    usage +
-    (catalogue.length <= CATALOGUE_LENGTH
-      ? catalogue
-      : `There are ${offered.length} skills. Before you start a task, search them with listSkills and a word or two.\n`)
-  );
+  const search = `There are ${offered.length} skills. Before you start a task, search them with listSkills and a word or two.\n`;
+  let catalogue = "";
+  for (const { name, description = "" } of offered) {
+    catalogue += `- ${name}: ${shorten(oneLine(description), 300)}\n`;
+    if (catalogue.length > CATALOGUE_LENGTH) return usage + search;
+  }
+  const isKept = new TextEncoder().encode(usage + catalogue).length <= keptBytes;
+  return usage + (isKept ? catalogue : `${search}\n${catalogue}`);
 }

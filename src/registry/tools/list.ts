@@ -14,9 +14,10 @@ import { type ListedTool, toolOf, toolOfOperation } from "./tool.ts";
 
 /** The skills that a model may use. */
 export interface Shelf {
-  list(): readonly Listed[];
+  /** `query` is what they will be searched for. */
+  list(query?: string): readonly Listed[] | Promise<readonly Listed[]>;
   /** Gives the same object for as long as the skill is unchanged. Throws a RequestError if there is none. */
-  open(name: string): OpenedText;
+  open(name: string): OpenedText | Promise<OpenedText>;
   /** For each skill that has any. */
   operations: readonly (readonly Callable[])[];
 }
@@ -39,15 +40,15 @@ export function toolsOn(shelf: Shelf): ListedTool[] {
     return named;
   });
 
-  const answers: Record<string, (input: SkillQuery) => JsonObject> = {
-    list: ({ query, page }) => listSkills(shelf.list(), query, page),
-    instructions({ name, page = 1 }) {
-      const opened = shelf.open(name);
+  const answers: Record<string, (input: SkillQuery) => Promise<JsonObject>> = {
+    list: async ({ query, page }) => listSkills(await shelf.list(query), query, page),
+    async instructions({ name, page = 1 }) {
+      const opened = await shelf.open(name);
       const reply = pageAt(pagesOf(opened), page);
       const names = page === 1 && apiTools.get(opened.skill.name);
       return names ? { ...reply, instructions: preferTools(names) + reply.instructions } : reply;
     },
-    resource: ({ name, path, page }) => getResource(shelf.open(name).text.files, path, page),
+    resource: async ({ name, path, page }) => getResource((await shelf.open(name)).text.files, path, page),
   };
   const readers = READERS.map((reader) =>
     toolOf<SkillQuery>(reader, (input) => answers[String(reader.http.rest?.[ROLE])]?.(input)),
@@ -59,7 +60,7 @@ export function toolsOn(shelf: Shelf): ListedTool[] {
 const preferTools = (names: string[]): string =>
   `Call this API through your tools, and not by curl: ${listOf(names)}. They sign in by themselves.\n\n`;
 
-const toolsOfSkill = memoized((callables: readonly Callable[]): ListedTool[] => {
+export const toolsOfSkill = memoized((callables: readonly Callable[]): ListedTool[] => {
   const answered = callables.filter(({ handler }) => handler);
   const [single, folded] = isLarge(answered)
     ? [callables.filter(({ handler }) => !handler), toolsOfLargeApi(answered)]

@@ -1,46 +1,29 @@
 // Other programs' lists of skills: the well-known index, which installers read, and Stargraph's records.
 
 import type { Hono } from "hono";
-import { compileSkillWith } from "../../compiler/compile.ts";
-import { CHANNELS } from "../../compiler/for-model.ts";
-import * as operations from "../../compiler/lower/api/index.ts";
 import { lower } from "../../compiler/lower/index.ts";
-import * as instructions from "../../compiler/lower/instructions/index.ts";
 import { overrideFor, withOverride } from "../../compiler/settings/override.ts";
 import { targetNamed } from "../../compiler/targets.ts";
 import { format } from "../../formats/skill-md/index.ts";
-import { makeArchive } from "../../io/archive/make.ts";
 import { memoized } from "../../model/memo.ts";
 import { INDEX_FILE, INDEX_FOLDER, indexEntryOf, indexOf } from "../../signing/well-known.ts";
 import type { Catalogue } from "../catalogue.ts";
 import { notFound } from "../errors.ts";
 import { bySpecName, quiet, specNameOf, unlessRefused } from "../listings.ts";
 import { isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
+import { run } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
 import { bytesReply, jsonReply } from "./replies.ts";
 
 const WHERE = "the well-known index";
-const INSTALLER = { ...CHANNELS.mcp, title: "An installer" };
 const STARGRAPH = targetNamed("stargraph");
 
 /** The same skill always gives the same bytes, so they are made again for each download and not kept. */
-function artifactOf({ loaded, settings }: ServedSkill): { url: string; type: string; bytes: Uint8Array } {
-  const { name, files } = compileSkillWith(
-    { "skill-md": format, instructions, operations },
-    loaded,
-    INSTALLER,
-    { ...settings, alone: true },
-    quiet,
-  );
-  const [lone] = files.length === 1 ? files : [];
-  return lone
-    ? { url: `${name}/${lone.path}`, type: "text/markdown; charset=utf-8", bytes: lone.content.bytes() }
-    : { url: `${name}/${name}.zip`, type: "application/zip", bytes: makeArchive(files, "zip") };
-}
+const artifactOf = (served: ServedSkill) => run("artifactOf", served, served.settings.allowUnenforced);
 
 const entryOf = memoized((served: ServedSkill) =>
-  unlessRefused(served, WHERE, () => {
-    const { url, bytes } = artifactOf(served);
+  unlessRefused(served, WHERE, async () => {
+    const { url, bytes } = await artifactOf(served);
     return indexEntryOf({ ...served.skill, name: specNameOf(served) }, url, bytes);
   }),
 );
@@ -74,11 +57,11 @@ export function addIndexRoutes(app: Hono, catalogue: Catalogue): void {
   app.get(`/${INDEX_FOLDER}/${INDEX_FILE}`, async () =>
     jsonReply(indexOf(await mapYielding(listedOf(catalogue.snapshot).values(), entryOf))),
   );
-  app.get(`/${INDEX_FOLDER}/:name/:file`, (c) => {
+  app.get(`/${INDEX_FOLDER}/:name/:file`, async (c) => {
     const { name, file } = c.req.param();
     const served = listedOf(catalogue.snapshot).get(name);
-    if (!served || entryOf(served)?.url !== `${name}/${file}`) notFound("The index lists no such file.");
-    const { bytes, type } = artifactOf(served);
+    if (!served || (await entryOf(served))?.url !== `${name}/${file}`) notFound("The index lists no such file.");
+    const { bytes, type } = await artifactOf(served);
     return bytesReply(bytes, type);
   });
 

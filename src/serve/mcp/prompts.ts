@@ -1,17 +1,18 @@
 // A skill that the user may start is a prompt.
 import type { GetPromptResult, Prompt } from "@modelcontextprotocol/server";
-import { textForModel } from "../../compiler/for-model.ts";
-import { ALL_ARGUMENTS, argumentsOf } from "../../registry/activation.ts";
+import { ALL_ARGUMENTS } from "../../registry/activation.ts";
 import { descriptionOf } from "../../registry/tools/answers.ts";
 import { notFound } from "../errors.ts";
 import { specNameOf } from "../listings.ts";
 import type { ServedSkill, Snapshot } from "../snapshot.ts";
+import { run } from "../threads/run.ts";
+import { mapYielding } from "../yielding.ts";
 import { mcpSkillsOf, uriOf } from "./skills.ts";
 
 const isPrompt = ({ skill }: ServedSkill): boolean => skill.userInvocable !== false;
 
-export function listPrompts(snapshot: Snapshot): Prompt[] {
-  return [...mcpSkillsOf(snapshot).values()].filter(isPrompt).map((served) => {
+export async function listPrompts(snapshot: Snapshot): Promise<Prompt[]> {
+  return mapYielding([...(await mcpSkillsOf(snapshot)).values()].filter(isPrompt), (served) => {
     const { title, arguments: names, argumentHint = "What the skill should work on." } = served.skill;
     return {
       name: specNameOf(served),
@@ -22,14 +23,17 @@ export function listPrompts(snapshot: Snapshot): Prompt[] {
   });
 }
 
-export function getPrompt(snapshot: Snapshot, name: string, given: Record<string, string> = {}): GetPromptResult {
-  const served = mcpSkillsOf(snapshot).get(name);
+export async function getPrompt(
+  snapshot: Snapshot,
+  name: string,
+  given: Record<string, string> = {},
+): Promise<GetPromptResult> {
+  const served = (await mcpSkillsOf(snapshot)).get(name);
   if (!served || !isPrompt(served)) notFound("There is no prompt of that name.");
-  const { skill, loaded } = served;
-  const { skill: lowered, files } = textForModel(loaded, "mcp", { given: argumentsOf(skill, given) });
+  const { skill: lowered, files } = await run("textOverMcp", served, true, given);
   const listing = files.map(({ path }) => `- ${uriOf(served, path)}\n`).join("");
   const text = listing
     ? `${lowered.body.trimEnd()}\n\nThe skill's files are these MCP resources:\n\n${listing}`
     : lowered.body;
-  return { description: descriptionOf(skill), messages: [{ role: "user", content: { type: "text", text } }] };
+  return { description: descriptionOf(served.skill), messages: [{ role: "user", content: { type: "text", text } }] };
 }

@@ -25,12 +25,16 @@ import { getPrompt, listPrompts } from "./prompts.ts";
 import { guarded, offeredToModel, skillSource } from "./skills.ts";
 import { callTool, listTools, textResult } from "./tools.ts";
 
-const instructionsOf = memoized((snapshot: Snapshot) =>
-  catalogueInstructions(offeredToModel(snapshot).map(({ skill }) => skill)),
-);
+/** Claude Code keeps no more of a server's instructions (code.claude.com/docs/en/mcp). */
+const KEPT_BYTES = 2000;
+
+const instructionsOf = memoized(async (snapshot: Snapshot) => {
+  const skills = (await offeredToModel(snapshot)).map(({ skill }) => skill);
+  return catalogueInstructions(skills, KEPT_BYTES);
+});
 
 /** Handlers read the catalogue at each request, so a connection sees skills come and go. */
-function mcpServerFor(catalogue: Catalogue): McpServer {
+async function mcpServerFor(catalogue: Catalogue): Promise<McpServer> {
   const { report } = catalogue.settings;
   const skills = new SkillsExtension({
     source: skillSource(catalogue),
@@ -38,15 +42,15 @@ function mcpServerFor(catalogue: Catalogue): McpServer {
   });
   const mcp = new McpServer(
     { name: "panskill", version: VERSION },
-    { extensions: [skills], instructions: instructionsOf(catalogue.snapshot) },
+    { extensions: [skills], instructions: await instructionsOf(catalogue.snapshot) },
   );
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: true }, prompts: { listChanged: true } });
-  server.setRequestHandler("prompts/list", () => ({ prompts: listPrompts(catalogue.snapshot) }));
+  server.setRequestHandler("prompts/list", async () => ({ prompts: await listPrompts(catalogue.snapshot) }));
   server.setRequestHandler("prompts/get", ({ params }) =>
     guarded("prompts/get", report, () => getPrompt(catalogue.snapshot, params.name, params.arguments)),
   );
-  server.setRequestHandler("tools/list", () => ({ tools: listTools(catalogue.snapshot) }));
+  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(catalogue.snapshot) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
     // A fault comes back as a result, so that the model can read it and try again.
     const result = await callTool(catalogue.snapshot, params.name, params.arguments ?? {}, signal).catch((error) => ({
@@ -80,8 +84,8 @@ export function mcpOverStdio(catalogue: Catalogue): () => Promise<void> {
 
   // The SDK drops its unanswered requests when its input ends, as a pipe from a script does at once. So it sees no end.
   const transport = new StdioServerTransport(process.stdin.pipe(new PassThrough(), { end: false }));
-  const connect = (): McpServer => {
-    current = mcpServerFor(catalogue);
+  const connect = async (): Promise<McpServer> => {
+    current = await mcpServerFor(catalogue);
     return current;
   };
   const connection = serveStdio(connect, { transport });

@@ -3,12 +3,13 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { type Skill as Entry, type SkillSource, skillEntry } from "@modelcontextprotocol/server/ext/skills";
-import { CHANNELS, textForModel } from "../../compiler/for-model.ts";
+import { CHANNELS } from "../../compiler/for-model.ts";
 import { format } from "../../formats/skill-md/index.ts";
-import type { Report } from "../../model/diagnostics.ts";
+import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import { limitsTools } from "../../model/fields.ts";
 import type { SkillFile } from "../../model/files.ts";
 import { omit } from "../../model/json.ts";
+import { formatSize } from "../../model/limits.ts";
 import { memoized } from "../../model/memo.ts";
 import type { Skill } from "../../model/schema.ts";
 import { bytesToSend, descriptionOf, REPLY_LIMITS, textOf } from "../../registry/tools/answers.ts";
@@ -16,10 +17,13 @@ import type { Catalogue } from "../catalogue.ts";
 import { forClient, messageOf } from "../errors.ts";
 import { bySpecName, quiet, reportNotOffered, specNameOf, unlessRefused } from "../listings.ts";
 import { isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
+import { run } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
 
 const MANIFEST = "SKILL.md";
 const PAGE_SIZE = 100;
+/** What the skills extension asks a host to take of one skill, and a server to list at most. */
+const HOST_LIMITS = { files: 512, bytes: REPLY_LIMITS.fileBytes };
 
 export const uriOf = (served: ServedSkill, path = MANIFEST): string =>
   `skill://${specNameOf(served)}/${path.split("/").map(encodeURIComponent).join("/")}`;
@@ -36,18 +40,20 @@ export async function guarded<R>(method: string, report: Report, answer: () => R
 
 export const mcpTextOf = memoized((served: ServedSkill) => {
   const { allowUnenforced = false } = served.settings;
-  return unlessRefused(served, "MCP", () => textForModel(served.loaded, "mcp", { allowUnenforced }));
+  return unlessRefused(served, "MCP", () => run("textOverMcp", served, allowUnenforced));
 });
 
 const printed = (skill: Skill): SkillFile =>
   format.write(skill, [], { target: CHANNELS.mcp, report: quiet, confirmEachUse: false })[0] as SkillFile;
 
-const entryFor = (served: ServedSkill, files: readonly SkillFile[]): Promise<Entry> =>
-  skillEntry(specNameOf(served), Object.fromEntries(files.map(({ path, content }) => [path, content.bytes()])));
+async function entryFor(served: ServedSkill, files: readonly SkillFile[]): Promise<Entry> {
+  const read = await mapYielding(files, ({ path, content }) => [path, content.bytes()] as const);
+  return skillEntry(specNameOf(served), Object.fromEntries(read));
+}
 
 /** The manifest is the first. The SDK's clients read only a part of YAML, so what they would refuse is printed anew. */
 const folderOf = memoized(async (served: ServedSkill): Promise<SkillFile[]> => {
-  const { skill, files = [] } = mcpTextOf(served) ?? {};
+  const { skill, files = [] } = (await mcpTextOf(served)) ?? {};
   if (!skill) return [];
   const manifest = printed(skill);
   return entryFor(served, [manifest]).then(
@@ -57,36 +63,42 @@ const folderOf = memoized(async (served: ServedSkill): Promise<SkillFile[]> => {
 });
 
 /** The skills that MCP has, by their names there. Only a limit on its tools makes a host refuse one. */
-export const mcpSkillsOf = memoized(({ skills }: Snapshot): Map<string, ServedSkill> => {
-  const accepted = skills.filter((served) => !limitsTools(served.skill) || mcpTextOf(served));
+export const mcpSkillsOf = memoized(async ({ skills }: Snapshot): Promise<Map<string, ServedSkill>> => {
+  const accepted = await mapYielding(skills, async (served) =>
+    !limitsTools(served.skill) || (await mcpTextOf(served)) ? served : undefined,
+  );
   return bySpecName(accepted, "MCP");
 });
 
-export const offeredToModel = memoized((snapshot: Snapshot) =>
-  [...mcpSkillsOf(snapshot).values()].filter((served) => !isManualOnly(served)),
+export const offeredToModel = memoized(async (snapshot: Snapshot) =>
+  [...(await mcpSkillsOf(snapshot)).values()].filter((served) => !isManualOnly(served)),
 );
+
+/** Past a host's limits, the entry names no file. Each can still be read by its URI. */
+async function entryWithin(served: ServedSkill, files: readonly SkillFile[]): Promise<Entry> {
+  const bytes = files.reduce((sum, { content }) => sum + content.size, 0);
+  if (files.length <= HOST_LIMITS.files && bytes <= HOST_LIMITS.bytes) return entryFor(served, files);
+  const message =
+    `${served.name} has ${files.length} files of ${formatSize(bytes)}, and an MCP host need take only ` +
+    `${HOST_LIMITS.files} of ${formatSize(HOST_LIMITS.bytes)}. So skills/list gives it without its files' digests, and a host may refuse it.`;
+  const hint = "Split the skill, or join its files.";
+  served.settings.report(diagnostic("skill-not-offered", message, { skill: served.name, hint }));
+  return { ...(await entryFor(served, files.slice(0, 1))), resources: "dynamic" };
+}
 
 const entryOf = memoized(async (served: ServedSkill): Promise<Entry | undefined> => {
   const files = await folderOf(served);
   if (files.length === 0) return undefined;
-  try {
-    const isLarge = files.reduce((sum, { content }) => sum + content.size, 0) > REPLY_LIMITS.fileBytes;
-    return isLarge
-      ? { ...(await entryFor(served, files.slice(0, 1))), resources: "dynamic" }
-      : await entryFor(served, files);
-  } catch (error) {
-    reportNotOffered(served, "skills/list", messageOf(error));
-    return undefined;
-  }
+  return entryWithin(served, files).catch((error) => void reportNotOffered(served, "skills/list", messageOf(error)));
 });
 
 export function skillSource(catalogue: Catalogue): SkillSource {
   const { report } = catalogue.settings;
 
   /** Of a manual-only skill, only the files that its prompt refers to can be read. */
-  function locate(uri: string): { served?: ServedSkill; path: string } {
+  async function locate(uri: string): Promise<{ served?: ServedSkill; path: string }> {
     const [, name = "", encoded = ""] = /^skill:\/\/([^/]+)\/(.+)$/.exec(uri) ?? [];
-    const served = mcpSkillsOf(catalogue.snapshot).get(name);
+    const served = (await mcpSkillsOf(catalogue.snapshot)).get(name);
     const path = percentDecoded(encoded);
     return served && isManualOnly(served) && path === MANIFEST ? { path } : { served, path };
   }
@@ -94,7 +106,7 @@ export function skillSource(catalogue: Catalogue): SkillSource {
   return {
     async list({ cursor = "0" }) {
       if (!/^\d+$/.test(cursor)) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not valid.");
-      const offered = offeredToModel(catalogue.snapshot);
+      const offered = await offeredToModel(catalogue.snapshot);
       const end = Number(cursor) + PAGE_SIZE;
       const skills = await guarded("skills/list", report, () =>
         mapYielding(offered.slice(Number(cursor), end), entryOf),
@@ -102,14 +114,14 @@ export function skillSource(catalogue: Catalogue): SkillSource {
       return { skills, nextCursor: end < offered.length ? String(end) : undefined };
     },
 
-    get(uri) {
-      const { served, path } = locate(uri);
+    async get(uri) {
+      const { served, path } = await locate(uri);
       return guarded("skills/get", report, () => (served && path === MANIFEST ? entryOf(served) : undefined));
     },
 
     read: (uri) =>
       guarded("resources/read", report, async () => {
-        const { served, path } = locate(uri);
+        const { served, path } = await locate(uri);
         const file = served && (await folderOf(served)).find((each) => each.path === path);
         if (!file) return undefined;
         const bytes = bytesToSend(file);
@@ -118,7 +130,7 @@ export function skillSource(catalogue: Catalogue): SkillSource {
       }),
 
     listResources: async () =>
-      offeredToModel(catalogue.snapshot).map((served) => ({
+      mapYielding(await offeredToModel(catalogue.snapshot), (served) => ({
         uri: uriOf(served),
         name: specNameOf(served),
         description: descriptionOf(served.skill),

@@ -3,30 +3,38 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import type { ApiReply } from "../../io/http/options.ts";
 import { isObject } from "../../model/json.ts";
 import { memoized } from "../../model/memo.ts";
-import { type OpenedText, toolsOn } from "../../registry/tools/list.ts";
+import { type OpenedText, toolsOfSkill, toolsOn } from "../../registry/tools/list.ts";
 import type { ListedTool } from "../../registry/tools/tool.ts";
 import { notFound } from "../errors.ts";
+import { readyForSearch } from "../listings.ts";
 import { operationsOf } from "../operations.ts";
 import { findSkill, type ServedSkill, type Snapshot } from "../snapshot.ts";
+import { mapYielding } from "../yielding.ts";
 import { mcpSkillsOf, mcpTextOf, offeredToModel } from "./skills.ts";
 
-const textOf = memoized((served: ServedSkill): OpenedText => {
-  const text = mcpTextOf(served) ?? notFound("That skill is not offered over MCP. The server's log says why.");
+const textOf = memoized(async (served: ServedSkill): Promise<OpenedText> => {
+  const text = (await mcpTextOf(served)) ?? notFound("That skill is not offered over MCP. The server's log says why.");
   return { name: served.name, skill: served.skill, text };
 });
 
 /** A model may know a skill by its own name, or by its name in MCP. */
-function skillNamed(snapshot: Snapshot, name: string): ServedSkill {
-  const known = snapshot.byName.has(name) ? undefined : mcpSkillsOf(snapshot).get(name);
+async function skillNamed(snapshot: Snapshot, name: string): Promise<ServedSkill> {
+  const known = snapshot.byName.has(name) ? undefined : (await mcpSkillsOf(snapshot)).get(name);
   return findSkill(snapshot, known?.name ?? name, false);
 }
 
-const toolsOf = memoized((snapshot: Snapshot): Map<string, ListedTool> => {
-  const offered = offeredToModel(snapshot);
+const toolsOf = memoized(async (snapshot: Snapshot): Promise<Map<string, ListedTool>> => {
+  const offered = await offeredToModel(snapshot);
+  const operations = await mapYielding(offered, (served) => {
+    if (!served.skill.operations?.length) return undefined;
+    // Each skill's tools are remembered, so they can be made one skill at a time.
+    toolsOfSkill(operationsOf(served));
+    return operationsOf(served);
+  });
   const tools = toolsOn({
-    list: () => offered,
-    open: (name) => textOf(skillNamed(snapshot, name)),
-    operations: offered.filter(({ skill }) => skill.operations?.length).map(operationsOf),
+    list: (query) => readyForSearch(offered, query),
+    open: (name) => skillNamed(snapshot, name).then(textOf),
+    operations,
   });
   return new Map(tools.map((tool) => [tool.name, tool]));
 });
@@ -38,8 +46,8 @@ function annotationsOf({ reaches, consequential }: ListedTool): Tool["annotation
 }
 
 /** An operation without a handler is not listed, since the model could only fail with it. */
-export const listTools = (snapshot: Snapshot): Tool[] =>
-  [...toolsOf(snapshot).values()]
+export const listTools = async (snapshot: Snapshot): Promise<Tool[]> =>
+  [...(await toolsOf(snapshot)).values()]
     .filter(({ reaches }) => reaches !== "none")
     .map((tool) => {
       const { name, description, inputSchema, outputSchema } = tool;
@@ -53,7 +61,7 @@ export async function callTool(
   input: unknown,
   abortSignal?: AbortSignal,
 ): Promise<CallToolResult | undefined> {
-  const tool = toolsOf(snapshot).get(name);
+  const tool = (await toolsOf(snapshot)).get(name);
   if (!tool) return undefined;
   const output = await tool.execute(input, { abortSignal });
   return {

@@ -1,0 +1,3 @@
+// The page's work on a skill, for `run` in threads/.
+
+export {};
