@@ -8,17 +8,29 @@ import { follow } from "./disk/paths.ts";
 
 export const ARCHIVE_NAME = /\.(zip|skill|tgz|tar\.gz)$/i;
 
-/** A URL, an npm package, or git's `user@host:path`. A Windows drive is none of these. */
-const ADDRESS = /^(npm:|git\+|[a-z][a-z\d+.-]+:\/\/|[\w.-]+@[\w.-]+:)/i;
+/** A URL, an npm package, `github:owner/repo`, or git's `user@host:path`. A Windows drive is none of these. */
+const ADDRESS = /^(npm:|git\+|git(hub|lab):|[a-z][a-z\d+.-]+:\/\/|[\w.-]+@[\w.-]+:)/i;
 const PASSWORD = /:[^:@/\\]+@/;
 
 /** A mistyped URL with a password counts too, since a message would quote it as a missing path. */
 export const isAddress = (text: string): boolean => ADDRESS.test(text) || (PASSWORD.test(text) && !existsSync(text));
 
+const SHORT_NAME = /^([a-z\d][a-z\d-]*|(?:www\.)?git(?:hub|lab)\.com)\/(?!\.\.?(\/|$))[\w.-]+([/@?#][^\\]*)?$/i;
+const LOCAL_FILE = /^[^/]+\/[^/@#]+\.(md|json|ya?ml|toml|zip|tgz|tar\.gz)$/i;
+
+/** `owner/repo`. Where `owner` exists here, or `repo` is a file's name, it is a path, even if a mistyped one. */
+export function isShortName(text: string): boolean {
+  const [, owner] = SHORT_NAME.exec(text) ?? [];
+  return owner !== undefined && !LOCAL_FILE.test(text) && !existsSync(owner);
+}
+
+/** Whether what a user typed names something on this machine. A lock file's sources need only `isAddress`. */
+export const isPath = (text: string): boolean => !isAddress(text) && !isShortName(text) && !listedIn(text);
+
 /** The two sides of `plugin@marketplace`. A file of such a name is a file, and `git@host:path` is an address. */
 export function listedIn(text: string): [plugin: string, marketplace: string] | undefined {
   const [, plugin, marketplace] = /^(\w[\w.-]*)@((?![\w.-]+@).+)$/s.exec(text) ?? [];
-  if (!plugin || !marketplace) return undefined;
+  if (!plugin || !marketplace || /^git@[\w.-]+:/.test(text)) return undefined;
   return isAddress(marketplace) || !(isAddress(text) || existsSync(text)) ? [plugin, marketplace] : undefined;
 }
 

@@ -15,7 +15,8 @@ beforeEach(async () => {
 const load = (source, options) => loadSkillFromSource(source, { allowUnsigned: true, ...options });
 const bodyOf = async (source, options) => (await load(source, options)).body;
 const saying = (body) => ({ "pdf/SKILL.md": skillMd("pdf", "", body) });
-const checkouts = () => readdirSync(join(cache, "git")).flatMap((repo) => readdirSync(join(cache, "git", repo)));
+const checkouts = () =>
+  readdirSync(join(cache, "commits")).flatMap((repo) => readdirSync(join(cache, "commits", repo)));
 
 describe("each form of URL", () => {
   test("git+file, with a branch, a tag, an annotated tag, a commit and a shortened commit", async () => {
@@ -131,7 +132,7 @@ describe("the cache", () => {
     process.kill(-child.pid, "SIGKILL");
     await done;
     expect(readdirSync(join(cache, "tmp"))).toHaveLength(1);
-    expect(existsSync(join(cache, "git"))).toBe(false);
+    expect(existsSync(join(cache, "commits"))).toBe(false);
     expect(await bodyOf(source)).toBe("whole");
   });
 

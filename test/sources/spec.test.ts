@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parseSource, printSource, SkillError } from "../../src/registry.ts";
 
 test.each([
-  ["skills/pdf", { kind: "path", path: "skills/pdf" }],
+  ["./skills/pdf", { kind: "path", path: "./skills/pdf" }],
   ["C:\\skills\\pdf", { kind: "path", path: "C:\\skills\\pdf" }],
   ["npm:@team/pdf@^1.2?subdir=a/b", { kind: "npm-package", packageName: "@team/pdf", version: "^1.2", subdir: "a/b" }],
   ["git+ssh://git@host/a.git#pdf@1.0", { kind: "git-repo", url: "ssh://git@host/a.git", ref: "pdf@1.0" }],

@@ -62,7 +62,9 @@ export class Choice<T extends SkillSource> {
   /** Takes a key of `passedOver`. `--all` does not look inside skills: `--nested` does. */
   isOffered(key: string): boolean {
     const why = this.#offer.passedOver.get(key);
-    return why === undefined || !!this.#options.isLocked || (!!this.#options.all && why !== "nested");
+    return (
+      why === undefined || !!this.#options.isLocked || (!!this.#options.all && why !== "nested" && why !== "unnamed")
+    );
   }
 
   /** Whether one of `packages` is wanted for its own sake. */

@@ -3,6 +3,7 @@
 import { type Diagnostic, fail, type Report } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
 import type { Opened, Package, Part } from "../../model/package.ts";
+import { submoduleSkipped } from "../../model/unfetched.ts";
 import { withoutBuilds } from "../read-each.ts";
 import type { Folder } from "./folder.ts";
 import { isEmpty, type Offer, type OfferOptions } from "./offer.ts";
@@ -22,6 +23,8 @@ export interface Pool<T> {
   /** The subagents that a skill, a command or a subagent names. */
   subagentsOf(source: SkillSource): Part[];
   isExcluded(source: SkillSource): boolean;
+  /** A source names the one skill that is wanted of it, as `owner/repo@skill` does. */
+  isNarrowed?: boolean;
 }
 
 export type Selection<T> = T[] | { skills: T[]; parts: Part[] };
@@ -40,6 +43,8 @@ export async function choose<T extends SkillSource>(
   report: Report,
 ): Promise<Opened<T> & { all: T[] }> {
   const { skills, packages, passedOver, remotes, faults } = offer;
+  // `add` has told of them.
+  if (!options.isLocked) for (const location of offer.submodules ?? []) report(submoduleSkipped(location));
   const isPlain = packages.length + passedOver.size + remotes.length === 0 && !skills.some(({ command }) => command);
   if (!isPlain || isChoosing(options)) return (await import("./take.ts")).take(offer, options, report);
   for (const { isOffered, diagnostics } of faults) if (isOffered || options.all) diagnostics.forEach(report);

@@ -25,6 +25,8 @@ export interface Folder {
   record?(): SkillFile | undefined;
   /** What git ignores in a skill that lies here. */
   ignoring?(manifest: string): PathTest;
+  /** Whether it, or a path below it, lies in a submodule that git has not fetched. */
+  isUnfetched?(path?: string): boolean;
 }
 
 export interface Bounds {
@@ -138,6 +140,7 @@ export const withFolders = (folder: Folder, change: (folders: Folder[], files: s
   bounds: () => folder.bounds(),
   record: folder.record?.bind(folder),
   ignoring: folder.ignoring?.bind(folder),
+  isUnfetched: folder.isUnfetched?.bind(folder),
   file: (path) => folder.file(path),
   list() {
     const { files, folders } = folder.list();

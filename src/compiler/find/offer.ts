@@ -10,7 +10,7 @@ import type { Folder } from "./folder.ts";
 import type { Entry } from "./manifests.ts";
 import { manifestOf } from "./places.ts";
 
-export type Why = "unlisted" | "internal" | "fixture" | "copy" | "translation" | "nested";
+export type Why = "unlisted" | "internal" | "fixture" | "copy" | "translation" | "nested" | "unnamed";
 
 /** All that was found, offered or not. */
 export interface Offer<T extends SkillSource = SkillSource> extends Opened<T> {
@@ -20,6 +20,8 @@ export interface Offer<T extends SkillSource = SkillSource> extends Opened<T> {
   faults: Fault[];
   /** The entries of a marketplace that lie elsewhere. */
   remotes: Entry[];
+  /** The locations of the submodules that git has not fetched, outside any skill. */
+  submodules?: string[];
   /** A source could not be opened, which has been reported. */
   isPartial?: boolean;
 }
@@ -66,6 +68,7 @@ export const joined = <T extends SkillSource>(offers: readonly Offer<T>[]): Offe
   passedOver: passedOverByAll(offers),
   faults: offers.flatMap(({ faults }) => faults),
   remotes: offers.flatMap(({ remotes }) => remotes),
+  submodules: offers.flatMap(({ submodules }) => submodules ?? []),
   isPartial: offers.some(({ isPartial }) => isPartial),
 });
 

@@ -3,6 +3,7 @@
 import { CARRY_FILE, SIGNATURE_FILE, type SkillFile } from "../../model/files.ts";
 import type { Found, Neighbour, Outside, SkillSource } from "../../model/format.ts";
 import { baseName, confine, folderOf, joinPath, pathFrom } from "../../model/paths.ts";
+import { isPointer, refusePointer, refuseSubmodule } from "../../model/unfetched.ts";
 import type { Folder } from "./folder.ts";
 import { nameAtAGlance } from "./glance.ts";
 import { MANIFEST_PATHS } from "./manifests.ts";
@@ -97,6 +98,9 @@ class View {
     if (isLitterPath(typed)) return { kind: "held-back" };
     const place = this.#survey.top.locate(typed);
     if (typeof place === "string" || !place.folder) this.#asked.add(path);
+    const { top } = this.#survey;
+    if ((typeof place === "string" || place.folder) && top.isUnfetched?.(typed))
+      refuseSubmodule(path, joinPath(top.location, typed));
     if (typeof place === "string") return { kind: place };
     const { path: real, folder } = place;
     this.#noteAbove(folder ? real : folderOf(real), [".gitignore"]);
@@ -110,8 +114,8 @@ class View {
       linksTo: pathFrom(this.#home, each.linksTo ?? each.path),
     });
     const within = this.#holderOf(folder ? real : folderOf(real));
+    if (file && isPointer(file.content)) refusePointer(path, joinPath(top.location, real));
     if (file) return { kind: "file", within, files: () => [asAsked(file)] };
-    const { top } = this.#survey;
     const files = (): SkillFile[] => {
       const listed = skillFilesIn(top, this.#manifest, real)
         .files(() => {})

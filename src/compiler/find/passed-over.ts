@@ -6,7 +6,7 @@ import type { Offer, Why } from "./offer.ts";
 import { keyOf } from "./packages.ts";
 import { manifestOf } from "./places.ts";
 
-const WORDS: Record<Why, (count: number) => string> = {
+const WORDS: Record<Exclude<Why, "unnamed">, (count: number) => string> = {
   unlisted: (count) => `${plural(count, "skill")} that no manifest lists`,
   internal: (count) => plural(count, "internal skill"),
   fixture: (count) => plural(count, "test fixture"),
@@ -25,7 +25,9 @@ export function passedOverLine(
   // Nobody misses what panskill wrote.
   const isTold = ({ writtenBy }: { writtenBy?: string }): boolean => !all && !writtenBy;
 
-  const left = skills.filter((each) => isTold(each) && !each.memberOf && passedOver.has(manifestOf(each)));
+  const isMissed = (key: string): boolean => (passedOver.get(key) ?? "unnamed") !== "unnamed";
+
+  const left = skills.filter((each) => isTold(each) && !each.memberOf && isMissed(manifestOf(each)));
   for (const [why, words] of Object.entries(WORDS)) {
     const some = left.filter((each) => passedOver.get(manifestOf(each)) === why);
     // A copy has its original's name.
@@ -35,12 +37,12 @@ export function passedOverLine(
     );
   }
   const parts = packages.flatMap((each) => (each.plugin ? [] : each.parts));
-  const leftParts = parts.filter(({ source }) => isTold(source) && passedOver.has(manifestOf(source)));
+  const leftParts = parts.filter(({ source }) => isTold(source) && isMissed(manifestOf(source)));
   tell(
     leftParts.map(({ path }) => path),
     (count) => `${plural(count, "part")} outside any plugin`,
   );
-  const plugins = packages.filter((each) => isTold(each) && passedOver.has(keyOf(each)));
+  const plugins = packages.filter((each) => isTold(each) && isMissed(keyOf(each)));
   tell(
     plugins.map(({ plugin }) => plugin?.name ?? ""),
     (count) => plural(count, "unlisted plugin"),

@@ -3,13 +3,14 @@
 import type { Diagnostic, Report } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
 import { firstStep, joinPath } from "../../model/paths.ts";
+import { refuseSubmodule } from "../../model/unfetched.ts";
 import { kindByCarryFile } from "./compiled-subagent.ts";
 import { findSkills, skillInFile } from "./find.ts";
 import type { Folder } from "./folder.ts";
 import { glanceAt } from "./glance.ts";
 import { kindOfFile } from "./kinds.ts";
 import { dialectAbove, MANIFEST_PATHS } from "./manifests.ts";
-import { adopted, type Offer, offerOf, pathIn, type Search } from "./offer.ts";
+import { adopted, isEmpty, type Offer, offerOf, pathIn, type Search } from "./offer.ts";
 import { manifestOf } from "./places.ts";
 import { Tree, upFrom } from "./tree.ts";
 
@@ -22,7 +23,9 @@ export async function findOffer(search: Search): Promise<Offer> {
   const marked: string[] = [];
   let mayHaveParts = search.listedAs !== undefined || search.lockedPlugin !== undefined;
   const faults: Diagnostic[] = [];
+  const submodules: string[] = [];
   function onFolder(folder: Folder, names: string[], isSkill: boolean): void {
+    if (names.length === 0 && folder.isUnfetched?.()) submodules.push(folder.location);
     if (names.some((name) => PLUGIN_SIGNS.has(name))) marked.push(folder.location);
     if (folder !== root) return;
     mayHaveParts ||= isSkill
@@ -40,9 +43,12 @@ export async function findOffer(search: Search): Promise<Offer> {
   offer.faults = faults.map((fault) => ({ isOffered: true, diagnostics: [fault] }));
   if (skillsOnly) {
     const hasPlugins = marked.length > 0 || liesInPlugin(root);
-    return hasPlugins ? (await import("./plugin-above.ts")).withOwnPlugins(offer, search) : offer;
-  }
-  if (marked.length > 0 || mayHaveParts) offer = (await import("./layout.ts")).withPackages(offer, marked, search);
+    if (hasPlugins) offer = (await import("./plugin-above.ts")).withOwnPlugins(offer, search);
+  } else if (marked.length > 0 || mayHaveParts)
+    offer = (await import("./layout.ts")).withPackages(offer, marked, search);
+  if (isEmpty(offer) && submodules[0] !== undefined) refuseSubmodule("The source", submodules[0]);
+  offer.submodules = submodules;
+  if (skillsOnly) return offer;
   if (!search.all && !isLocked) await passOverLoose(offer, root);
   return withGuardsAbove(offer, search);
 }

@@ -4,6 +4,7 @@ import { diagnostic, fail, listOf } from "../../model/diagnostics.ts";
 import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
 import { MANIFESTS, type SkillSource } from "../../model/format.ts";
 import { confine, joinPath } from "../../model/paths.ts";
+import { isPointer, refusePointer } from "../../model/unfetched.ts";
 import { type Folder, isLitter, type PathTest } from "./folder.ts";
 import { secretIn } from "./secrets.ts";
 
@@ -42,9 +43,13 @@ export function skillFilesIn(folder: Folder, manifest: string, below?: string): 
   };
   // A skill is listed several times, and each file is searched once.
   const secrets = new Map<string, string | undefined>();
+  const pointers = new Set<string>();
   const secretOf = (file: SkillFile): string | undefined => {
     const { path, linksTo } = file;
-    if (!secrets.has(path)) secrets.set(path, secretIn(file) ?? (linksTo && secretIn({ ...file, path: linksTo })));
+    if (secrets.has(path)) return secrets.get(path);
+    secrets.set(path, secretIn(file) ?? (linksTo && secretIn({ ...file, path: linksTo })));
+    // The file has just been read, so this costs no second reading.
+    if (!secrets.get(path) && isPointer(file.content)) pointers.add(path);
     return secrets.get(path);
   };
 
@@ -56,6 +61,7 @@ export function skillFilesIn(folder: Folder, manifest: string, below?: string): 
       const files = folder.files(report, leavesOut, below).filter((file) => {
         if (file.linksTo !== undefined && leavesOut(file.linksTo, false)) return false;
         const secret = secretOf(file);
+        if (pointers.has(file.path)) refusePointer(file.path, joinPath(location, file.path));
         // An API's document is never copied, and its reader cuts a key out.
         if (!secret || (isApi && file.path === manifest)) return true;
         if (file.path === manifest) failOnSecret(file, location);

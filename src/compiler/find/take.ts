@@ -37,6 +37,7 @@ export async function take<T extends SkillSource>(
     faults,
     subagentsOf: (source) => choice.subagentsOf(source),
     isExcluded: (source) => choice.isExcluded(source),
+    isNarrowed: [...offer.passedOver.values()].includes("unnamed"),
   });
   const { skills, parts } = Array.isArray(selected) ? { skills: selected, parts: choice.parts } : selected;
   const isSafe = (source: SkillSource): boolean => {

@@ -1,5 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
-import { basename, sep } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import {
   type Bounds,
   checkDepth,
@@ -11,26 +10,23 @@ import {
 import { diagnostic, fail, type Report } from "../../model/diagnostics.ts";
 import { byPath, compareText, OUTPUT_RECORD, type SkillFile } from "../../model/files.ts";
 import { firstStep, joinPath } from "../../model/paths.ts";
-import { DiskContent } from "./content.ts";
+import { refuseSubmodule } from "../../model/unfetched.ts";
 import type { IgnoreRules } from "./ignored.ts";
-import { childPath, follow, innerPath, isWithin } from "./paths.ts";
+import { childPath, innerPath, isWithin } from "./paths.ts";
+import { type Child, DISK, type Kind, type Volume } from "./volume.ts";
 
-const fileAt = (path: string, realPath: string, { mode, size }: Stats): SkillFile => ({
-  path,
-  executable: (mode & 0o100) !== 0,
-  content: new DiskContent(realPath, size, (mode & 0o044) === 0),
-});
-
-const isRecord = (entry: Dirent): boolean => entry.name === OUTPUT_RECORD && entry.isFile();
-const withoutLitter = (entries: Dirent[]): Dirent[] => entries.filter(({ name }) => !isLitter(name));
+const isRecord = (entry: Child): boolean => entry.name === OUTPUT_RECORD && entry.isFile();
+const withoutLitter = (entries: Child[]): Child[] => entries.filter(({ name }) => !isLitter(name));
 
 interface Listing {
-  entries: Dirent[];
+  entries: Child[];
   /** Those of its files that were asked for, by name. */
   files: Map<string, SkillFile>;
 }
 
 export interface Search {
+  /** The default is the disk. */
+  volume?: Volume;
   /** The real paths of files and folders to pass over, such as the output. */
   excluded?: readonly string[];
   /** Absent where every file is known to be tracked, as in a fetched commit. */
@@ -46,9 +42,11 @@ export class DiskFolder implements Folder {
   readonly location: string;
   readonly name: string;
   readonly #search: Search;
+  readonly #volume: Volume;
+  #submodules: string[] | undefined;
   #hasRecord = false;
   #bounds: (Bounds & { top: DiskFolder }) | undefined;
-  #entries: Dirent[] | undefined;
+  #entries: Child[] | undefined;
   #direct = new Map<string, SkillFile>();
 
   constructor(realPath: string, location: string, name: string, search: Search = {}) {
@@ -56,9 +54,10 @@ export class DiskFolder implements Folder {
     this.location = location;
     this.name = name;
     this.#search = search;
+    this.#volume = search.volume ?? DISK;
   }
 
-  get #children(): Dirent[] {
+  get #children(): Child[] {
     if (this.#entries) return this.#entries;
     const { listings } = this.#search;
     const known = listings?.get(this.realPath);
@@ -70,7 +69,7 @@ export class DiskFolder implements Folder {
     return this.#entries;
   }
 
-  #read(realPath: string, entries: Dirent[] = readdirSync(realPath, { withFileTypes: true })): Dirent[] {
+  #read(realPath: string, entries: Child[] = this.#volume.list(realPath)): Child[] {
     this.#search.rules?.noteListing(realPath, entries);
     return entries;
   }
@@ -91,7 +90,7 @@ export class DiskFolder implements Folder {
   }
 
   locate(typed: string): ReturnType<Folder["locate"]> {
-    const { realPath, stats } = follow(childPath(this.realPath, typed)) ?? {};
+    const { realPath, stats } = this.#volume.follow(childPath(this.realPath, typed)) ?? {};
     if (!realPath || !stats) return "missing";
     if (!isWithin(this.realPath, realPath)) return "out-of-bounds";
     // The output must not depend on whether it is there already.
@@ -103,12 +102,18 @@ export class DiskFolder implements Folder {
     return { path, folder: new DiskFolder(realPath, joinPath(this.location, path), basename(realPath), this.#search) };
   }
 
+  isUnfetched(path = ""): boolean {
+    const { top } = this.bounds();
+    top.#submodules ??= this.#volume.unfetchedIn(top.realPath);
+    return top.#submodules.some((each) => isWithin(each, resolve(this.realPath, path)));
+  }
+
   list(): { files: string[]; folders: Folder[] } {
     const files: string[] = [];
     const folders: Folder[] = [];
     for (const entry of this.#children) {
       const path = childPath(this.realPath, entry.name);
-      const linked = entry.isSymbolicLink() ? follow(path) : undefined;
+      const linked = entry.isSymbolicLink() ? this.#volume.follow(path) : undefined;
       const realPath = linked?.realPath ?? path;
       if (!(linked?.stats ?? entry).isDirectory()) files.push(entry.name);
       else if (!this.#search.excluded?.includes(realPath) && !isWithin(realPath, this.realPath)) {
@@ -123,7 +128,7 @@ export class DiskFolder implements Folder {
     const entry = this.#children.find(({ name }) => name === first);
     if (!entry) return undefined;
     if (first === path && entry.isFile()) return this.#directFile(path);
-    const target = follow(childPath(this.realPath, path));
+    const target = this.#volume.follow(childPath(this.realPath, path));
     return target?.stats.isFile() && this.#holds(target.realPath)
       ? this.#linkedFile(path, target.realPath, target.stats)
       : undefined;
@@ -138,25 +143,29 @@ export class DiskFolder implements Folder {
     };
     const skipLink = (path: string, why: string): void =>
       report(diagnostic("link-skipped", `${path} ${why}, so it is left out.`, { file: joinPath(this.location, path) }));
+    const refuseIfUnfetched = (path: string, realPath: string): unknown =>
+      this.isUnfetched(realPath) && refuseSubmodule(path, joinPath(this.location, path));
 
-    const walk = (prefix: string, ancestors: string[], entries: Dirent[]): void => {
+    const walk = (prefix: string, ancestors: string[], entries: Child[]): void => {
       checkDepth(ancestors.length, this.location);
       for (const entry of entries) {
         const path = prefix + entry.name;
         const here = childPath(ancestors.at(-1) as string, entry.name);
         if (skip?.(path, entry.isDirectory()) || this.#search.excluded?.includes(here)) continue;
-        if (entry.name.includes("\uFFFD") && !lstatSync(here, { throwIfNoEntry: false })) {
+        if (entry.name.includes("\uFFFD") && !this.#volume.has(here)) {
           fail("invalid-encoding", `The name of ${path} is not UTF-8.`, {
             file: joinPath(this.location, path),
             hint: "Rename it.",
           });
         }
         if (entry.isFile()) {
-          add(prefix === "" ? this.#directFile(path) : this.#linkedFile(path, here, lstatSync(here)));
+          add(prefix === "" ? this.#directFile(path) : this.#linkedFile(path, here));
           continue;
         }
-        const linked = entry.isDirectory() ? undefined : follow(here);
+        const linked = entry.isDirectory() ? undefined : this.#volume.follow(here);
         const realPath = linked?.realPath ?? here;
+        if (!linked && entry.isSymbolicLink())
+          refuseIfUnfetched(path, resolve(dirname(here), this.#volume.linkTarget(here)));
         if (!linked && !entry.isDirectory()) skipLink(path, "is a link that leads nowhere");
         else if (!this.#holds(realPath))
           skipLink(path, "is a link that leaves the skill's plugin, repository or source");
@@ -167,6 +176,7 @@ export class DiskFolder implements Folder {
           // Links between folders multiply even where there are no files.
           if (linked) count(0);
           const inner = this.#read(realPath);
+          if (inner.length === 0) refuseIfUnfetched(path, realPath);
           // An earlier output inside the skill is no part of it.
           if (!inner.some(isRecord)) walk(`${path}/`, [...ancestors, realPath], withoutLitter(inner));
         }
@@ -185,15 +195,15 @@ export class DiskFolder implements Folder {
   }
 
   /** A file whose path may lead through a link. */
-  #linkedFile(path: string, realPath: string, stats: Stats): SkillFile {
-    const file = fileAt(path, realPath, stats);
+  #linkedFile(path: string, realPath: string, stats?: Kind): SkillFile {
+    const file = this.#volume.file(path, realPath, stats);
     const isDirect = realPath === childPath(this.realPath, path.replaceAll("/", sep));
     return isDirect ? file : { ...file, linksTo: innerPath(this.realPath, realPath) };
   }
 
   #directFile(name: string): SkillFile {
     const realPath = childPath(this.realPath, name);
-    const file = this.#direct.get(name) ?? fileAt(name, realPath, lstatSync(realPath));
+    const file = this.#direct.get(name) ?? this.#volume.file(name, realPath);
     this.#direct.set(name, file);
     return file;
   }

@@ -22,7 +22,7 @@ export interface LocalOptions extends Options<"nested" | "refRoot"> {
   view?: (folder: Folder) => Folder;
 }
 
-const OTHER_SOURCES = "An npm package is npm:<name>, and a git repository git+https://<host>/<path>.";
+const OTHER_SOURCES = "A repository on GitHub is github:<owner>/<repo>, and an npm package is npm:<name>.";
 
 /** `named` is the source in which it was found, where that is a folder above it. */
 export function diskFolder(

@@ -22,7 +22,11 @@ export interface FetchContext extends FetchOptions, OfferOptions, Trust {
 }
 
 /** A skill as it came. Nobody has vouched for it yet, unless a signed index has. */
-export type Fetched = SkillSource & { origin: Origin };
+export interface Fetched extends SkillSource {
+  origin: Origin;
+  /** For a skill of a commit, whose `realPath` is only a name until this has given true. */
+  unpack?(): Promise<boolean>;
+}
 
 /** Marks a skill as a stranger's. `top` is the location of the source's own top folder. */
 export const foreign = (skill: SkillSource, top: string, origin: Omit<Origin, "path">): Fetched => ({

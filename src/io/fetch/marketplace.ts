@@ -10,6 +10,7 @@ import { rebound } from "../../compiler/find/packages.ts";
 import { attempt, diagnostic, fail, listOf, type Report, SkillError } from "../../model/diagnostics.ts";
 import { isObject, type JsonObject, own } from "../../model/json.ts";
 import { parseJson } from "../../model/text/json.ts";
+import { expandShort } from "./hosted.ts";
 import { type ListedSpec, npmSpec, parseGit, printSource, type SourceSpec } from "./spec.ts";
 
 type Open = (spec: SourceSpec, listedAs?: Entry) => Promise<Offer>;
@@ -92,10 +93,7 @@ function specOf(source: JsonObject): SourceSpec {
   const address = text("url") ?? text("repo");
   if (address === undefined || !["github", "git", "git-subdir", "url"].includes(text("source") ?? ""))
     return fail("invalid-source", "panskill fetches plugins from git and npm.");
-  const url = /^[\w.-]+\/[\w.-]+$/.test(address)
-    ? `https://github.com/${address.replace(/\.git$/, "")}.git`
-    : address.replace(/^([\w.-]+@[\w.-]+):\/?/, "ssh://$1/");
-  return parseGit(url, { ref: text("sha") ?? text("ref"), subdir: text("path") });
+  return parseGit(expandShort(address)?.address ?? address, { ref: text("sha") ?? text("ref"), subdir: text("path") });
 }
 
 /** A marketplace that the user has added to Claude Code goes by its name. */
@@ -112,7 +110,7 @@ function knownAs(name: string, plugin: string): SourceSpec {
     "io-error",
     `${plugin}@${name} does not exist, and ${name} is no folder, nor a marketplace that Claude Code has from git or a folder.`,
     {
-      hint: `Name the marketplace by its folder or its address, as in ${plugin}@git+https://<host>/<path>.`,
+      hint: `Name the marketplace by its folder or its address, as in ${plugin}@<owner>/<repo>.`,
     },
   );
 }

@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 import { fail } from "../../model/diagnostics.ts";
 import { defined } from "../../model/json.ts";
 import { confine } from "../../model/paths.ts";
-import { ARCHIVE_NAME, isAddress, listedIn } from "../kinds.ts";
+import { ARCHIVE_NAME, isAddress, isShortName, listedIn } from "../kinds.ts";
+import { expandShort, hostedAt, pageOf } from "./hosted.ts";
 
 export interface Credentials {
   username: string;
@@ -19,7 +20,18 @@ interface Remote {
   credentials?: Credentials;
 }
 
-export type GitSpec = Remote & { kind: "git-repo"; ref?: string; subdir?: string };
+export interface GitSpec extends Remote {
+  kind: "git-repo";
+  ref?: string;
+  subdir?: string;
+  /** In place of both, from a page's address: a ref and then a path, which only the repository can tell apart. */
+  page?: string;
+  /** The one skill that is wanted of it. */
+  skill?: string;
+  /** What the user typed, where that could have been a path. */
+  typedAs?: string;
+}
+
 export type NpmSpec = { kind: "npm-package"; packageName: string; version?: string; subdir?: string };
 export type DownloadSpec = Remote & { kind: "download" };
 export type IndexSpec = Remote & { kind: "index"; skill?: string; version?: string };
@@ -31,7 +43,9 @@ export type SourceSpec = ListedSpec | GitSpec | NpmSpec | DownloadSpec | IndexSp
 
 const LONGEST_SOURCE = 4096;
 const GIT_PROTOCOLS = ["https:", "http:", "ssh:", "file:"];
-const GIT_FORM = "git+https://host/team/repo.git?subdir=folder#ref, or the same with git+ssh or git+file";
+const GIT_FORM = "owner/repo, git@host:team/repo.git, or git+https://host/team/repo.git?subdir=folder#ref";
+/** Git's `user@host:path`, also as npm writes it after `ssh://`. Its path counts from the user's home, as no URL's does. */
+const SCP = /^(?:ssh:\/\/(?=[^:/]+:(?!\d*\/)))?(\w[\w.-]*@\w[\w.-]*:(?!-|\/\/)[^\s:@\p{Cc}\p{Cs}]+)$/u;
 
 /** The text is not quoted: where it cannot be parsed, its password cannot be found. */
 const invalid = (message: string, expected?: string, hint?: string): never =>
@@ -44,16 +58,20 @@ export function parseSource(text: string): SourceSpec {
   if (text.includes("\0")) invalid("A source holds a null character.");
   const [plugin, marketplace] = listedIn(text) ?? [];
   if (plugin && marketplace) return { kind: "listed", plugin, marketplace: parseSource(marketplace) };
+  if (isShortName(text)) {
+    const spec = /^(www\.)?git(hub|lab)\.com\//.test(text) ? parseSource(`https://${text}`) : parseShort(text);
+    return spec.kind === "git-repo" ? { ...spec, typedAs: text } : spec;
+  }
   if (!isAddress(text)) return { kind: "path", path: text };
+  if (/^git(hub|lab):/i.test(text)) return parseShort(text);
   if (/^npm:/i.test(text)) return parseNpm(text.slice("npm:".length));
-  if (/^git\+/i.test(text)) return parseGit(text);
+  if (/^(git\+|ssh:|[\w.-]+@[\w.-]+:)/i.test(text)) return parseGit(text);
   if (!/^(https?|file):/i.test(text)) return invalid("panskill does not fetch this kind of address.", GIT_FORM);
 
   const { url, ...remote } = parseUrl(text);
-  const isGitHub = url.protocol === "https:" && url.host === "github.com";
-  if (isGitHub && /\.git\/?$/.test(url.pathname)) return parseGit(text);
-  if (/\.git\/?$/.test(url.pathname))
-    invalid("This looks like a git repository.", GIT_FORM, "Put git+ before the URL.");
+  if (/\.git\/?$/.test(url.pathname)) return parseGit(text);
+  const page = parsePage(url);
+  if (page) return defined({ ...page, ...remote });
   const query = url.search;
   const fragment = decode(url.hash.slice(1));
   url.search = url.hash = "";
@@ -61,11 +79,36 @@ export function parseSource(text: string): SourceSpec {
     const credentials = query ? { username: "", password: "", ...remote.credentials, query } : remote.credentials;
     return defined({ kind: "download", url: url.href, credentials });
   }
-  if (isGitHub) invalid("A GitHub URL must end in .git.", "https://github.com/team/repo.git?subdir=folder#ref");
+  if (url.host === "github.com")
+    invalid(
+      "This page of GitHub shows no repository, folder or file.",
+      "https://github.com/owner/repo/tree/main/folder",
+    );
   if (query) invalid("The URL of a published index takes no query.", "https://host/folder#skill@version");
   const [skill, version] = splitAt(fragment, "@");
   const wanted = skill ? { skill, version: version || undefined } : {};
   return defined({ kind: "index", url: url.href, ...remote, ...wanted });
+}
+
+function parseShort(text: string): GitSpec {
+  const { address, skill } =
+    expandShort(text) ??
+    invalid("This is not the name of a repository.", "owner/repo, owner/repo@skill or owner/repo#ref");
+  return defined({ ...parseGit(address), skill: skill && decode(skill) });
+}
+
+/** A page's query and fragment belong to the browser, but for `?subdir=` and `#ref` on a repository's own page. */
+function parsePage(url: URL): GitSpec | undefined {
+  const { repository, page, ref } = hostedAt(url) ?? {};
+  if (!repository) return undefined;
+  if (page) {
+    const path = checkSubdir(decode(page)) ?? "";
+    checkRef(splitAt(path, "/")[0]);
+    return { ...parseGit(repository), page: path };
+  }
+  const subdir = url.searchParams.get("subdir") ?? undefined;
+  const isHeading = url.searchParams.has("tab") || url.hash === "#readme";
+  return parseGit(repository + (ref ? `#${ref}` : isHeading ? "" : url.hash), { subdir });
 }
 
 /** The inverse of `parseSource`, less the credentials. */
@@ -77,8 +120,12 @@ export function printSource(spec: SourceSpec): string {
       return spec.path;
     case "listed":
       return `${spec.plugin}@${printSource(spec.marketplace)}`;
-    case "git-repo":
-      return `git+${spec.url}${part("?subdir=", spec.subdir)}${part("#", spec.ref)}`;
+    case "git-repo": {
+      const { url, page, skill, subdir, ref } = spec;
+      if (page) return pageOf(url, part("/", page).slice(1));
+      const short = skill && url.replace(/^https:\/\/(git(?:hub|lab))\.com\/(.+)\.git$/, "$1:$2") + part("@", skill);
+      return `${short || `git+${url}`}${part("?subdir=", subdir)}${part("#", ref)}`;
+    }
     case "npm-package":
       return `npm:${spec.packageName}${spec.version ? `@${spec.version}` : ""}${part("?subdir=", spec.subdir)}`;
     case "download":
@@ -94,20 +141,30 @@ export function parseGit(text: string, given: { ref?: string; subdir?: string } 
   const [beforeRef, fragment] = splitAt(isAbsolute(address) ? pathToFileURL(address).href : address, "#");
   const [repository, query] = splitAt(beforeRef, "?");
   const [ref, lateQuery] = splitAt(fragment ?? "", "?");
+  const remote = remoteAt(repository);
+  const subdir = given.subdir === undefined ? subdirIn([query, lateQuery]) : checkSubdir(given.subdir);
+  const chosen = given.ref ?? (fragment === undefined ? undefined : decode(ref));
+  if (chosen !== undefined) checkRef(chosen);
+  return defined({ kind: "git-repo", ...remote, ref: chosen, subdir });
+}
+
+function remoteAt(repository: string): Remote {
+  const [, scp] = SCP.exec(repository) ?? [];
+  if (scp) return { url: scp };
   const { url, credentials } = parseUrl(repository);
   if (!GIT_PROTOCOLS.includes(url.protocol) || url.pathname.length < 2 || (url.protocol !== "file:" && !url.host))
     invalid("This is not the URL of a git repository.", GIT_FORM);
   if ([url.username, url.host].some((part) => decode(part).startsWith("-")))
     invalid("A git host or user may not start with a dash, which ssh would take for an option.");
-  const subdir = given.subdir === undefined ? subdirIn([query, lateQuery]) : checkSubdir(given.subdir);
-  const chosen = given.ref ?? (fragment === undefined ? undefined : decode(ref));
-  if (chosen !== undefined) checkRef(chosen);
-  return defined({ kind: "git-repo", url: url.href, credentials, ref: chosen, subdir });
+  return { url: url.href, credentials };
 }
 
 /** The rules of git-check-ref-format, and no leading dash or plus, which git would take for an option or a flag. */
+export const isRef = (ref: string): boolean =>
+  !/^$|^[-+./]|[\p{Cc}\p{Cs} ~^:?*[\\]|\.\.|@\{|\/[./]|\.lock(\/|$)|[./]$/u.test(ref);
+
 export function checkRef(ref: string): void {
-  if (typeof ref !== "string" || /^$|^[-+./]|[\p{Cc}\p{Cs} ~^:?*[\\]|\.\.|@\{|\/[./]|\.lock(\/|$)|[./]$/u.test(ref))
+  if (typeof ref !== "string" || !isRef(ref))
     invalid("The ref is not a branch, a tag or a commit.", "a name such as main or v1.0.0, which starts with no dash");
 }
 

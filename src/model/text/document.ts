@@ -3,6 +3,7 @@ import { isLargerThan, type SkillFile } from "../files.ts";
 import type { SkillSource } from "../format.ts";
 import { formatSize, LIMITS } from "../limits.ts";
 import { confine, joinPath } from "../paths.ts";
+import { isPointerText, refusePointer } from "../unfetched.ts";
 
 /** A text, and the name under which messages show it. */
 export interface Document {
@@ -26,7 +27,8 @@ export function documentOf(
     fail("limit-exceeded", message, { file, hint: "Move the bulk into files beside it." });
   }
   try {
-    return { file, text: content.text() };
+    const text = content.text();
+    return isPointerText(text) ? refusePointer(path, file) : { file, text };
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     return fail("invalid-encoding", `${path} is not valid UTF-8.`, {
