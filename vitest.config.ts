@@ -18,7 +18,7 @@ const project = (name: string, include: string, timeout: number, exclude: string
     exclude,
     testTimeout: timeout,
     hookTimeout: timeout,
-    env: { PANSKILL_CACHE_DIR: cache, ...offline },
+    env: { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline },
   },
 });
 

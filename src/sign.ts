@@ -11,6 +11,7 @@ export { type SignedSkill, type SignOptions, type SignResult, sign } from "./rel
 export { type VerifiedSkill, type VerifyOptions, type VerifyResult, verify } from "./release/verify.ts";
 export type { Entry } from "./signing/entries.ts";
 export { EnvelopeSchema, pae } from "./signing/envelope.ts";
+export { type Index, type IndexEntry, IndexSchema } from "./signing/index-schema.ts";
 export {
   generateKeyPair,
   type Identity,
@@ -27,4 +28,4 @@ export {
 export { type GraphorinOptions, graphorinSignedText, signGraphorin } from "./signing/schemes/graphorin.ts";
 export { type Claims, SKILL_PREDICATE, type Statement, StatementSchema, signFiles } from "./signing/statement.ts";
 export { type Verification, type VerifyFilesOptions, verifyFiles } from "./signing/verify.ts";
-export { type Index, type IndexEntry, IndexSchema, type IndexVerification, verifyIndex } from "./signing/well-known.ts";
+export { type IndexVerification, verifyIndex } from "./signing/well-known.ts";

@@ -34,7 +34,7 @@ export interface OpenOptions
     ChooseOptions<Fetched>,
     Options<"serverUrl">,
     Pick<ApiOptions, "config">,
-    Pick<FetchContext, "pin" | "pinSigner" | "names"> {
+    Pick<FetchContext, "pin" | "pinSigner" | "names" | "indexes" | "evenWithdrawn"> {
   /** The skills are about to be used, so an archive needs a signature even on the user's own disk. */
   isForUse?: boolean;
   /** Those among all that were found which an earlier run took, and which so lie beside the chosen ones. */
@@ -61,7 +61,8 @@ export async function openSources(sources: Sources, options: OpenOptions, report
 
   const trust = (text: string): Trust => ({ keys, allowUnsigned: options.allowUnsigned || isOwn(text) });
   const offers: Offer[] = [];
-  for (const source of sources) offers.push(await offerAt(source, options, trust, report));
+  const fetching = { ...options, indexes: options.indexes ?? new Map() };
+  for (const source of sources) offers.push(await offerAt(source, fetching, trust, report));
 
   const { all, ...chosen } = await chooseWithApis(joined(offers) as Offer<Fetched>, options, report);
   const earlier = await options.takenEarlier?.(all);

@@ -177,7 +177,13 @@ const SIGNING = {
   "not-packable": ["error", "`pack` was given more than one skill, or none."],
   "not-publishable": ["error", "The index cannot list a skill."],
   "version-exists": ["error", "Another source is already published under this version."],
+  "version-withdrawn": ["error", "The publisher has withdrawn this version."],
+  "key-retired": ["error", "A site has moved from this key to another."],
 
+  "signed-anew": ["warning", "A site has a new key that the old one does not vouch for."],
+  "entry-skipped": ["warning", "An index has an entry that panskill cannot use."],
+  "index-unchecked": ["warning", "An index is out of reach or not trusted, so a locked version may be withdrawn."],
+  "index-not-remembered": ["warning", "A withdrawal or a move of keys could not be noted on this machine."],
   "listed-apart": ["info", "A restricted skill is published where only panskill finds it."],
   "not-covered": ["warning", "Files lie outside every skill, where no signature covers them."],
   "signature-replaced": ["warning", "Signing removed another signer's signature."],

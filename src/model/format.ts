@@ -90,6 +90,10 @@ export interface Origin {
   isForeign?: true;
   /** The trusted key that signed the skill, or an index with its digest. */
   signer?: { id: string; bytes: Uint8Array };
+  /** The versions of the skill that its index has withdrawn. */
+  withdrawn?: string[];
+  /** The names of all that its index lists. */
+  listed?: readonly string[];
 }
 
 /** What it takes to fetch the very same files again. */

@@ -2,7 +2,7 @@
 
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { Batch, type BatchOptions, checkOptions, compileEach, planFor } from "../compiler/batch.ts";
+import { Batch, type BatchOptions, compileEach, planFor } from "../compiler/batch.ts";
 import { Collector } from "../compiler/in-memory.ts";
 import { type ArchiveKind, archiveKindOf, makeArchive } from "../io/archive/make.ts";
 import { unpackArchive } from "../io/archive/unpack.ts";
@@ -10,7 +10,7 @@ import { requireSigner, type SignerOptions } from "../io/keys/load.ts";
 import { openSources, readerFor, type SourceOptions } from "../io/open.ts";
 import { withLock } from "../io/output/workspace.ts";
 import { putFile } from "../io/output/write-file.ts";
-import { resolveTargets, type TargetChoice } from "../io/targets.ts";
+import type { TargetChoice } from "../io/targets.ts";
 import {
   attempt,
   type Diagnostic,
@@ -24,10 +24,10 @@ import {
 import { byPath } from "../model/files.ts";
 import type { PartFate } from "../model/package.ts";
 import { joinPath } from "../model/paths.ts";
-import type { Target } from "../model/target.ts";
 import { signerId } from "../signing/keys.ts";
 import { isMoot, signingSink } from "../signing/signed-output.ts";
 import { archiveDigest } from "../signing/well-known.ts";
+import { onlyTarget } from "./only-target.ts";
 
 export interface PackOptions extends SourceOptions, BatchOptions, SignerOptions {
   /** The default is `agentskills`. */
@@ -92,13 +92,6 @@ export async function pack(source: string | readonly string[], options: PackOpti
     return { file: out, size: bytes.length, digest: archiveDigest(bytes), signer: signer && signerId(signer), files };
   });
   return { ok: archive !== undefined, skills: archive ? skills : [], parts, archive, diagnostics };
-}
-
-export async function onlyTarget(options: PackOptions): Promise<Target> {
-  const targets = await resolveTargets(options.target ?? "agentskills");
-  checkOptions(targets, options);
-  if (targets.length > 1) throw new UsageError("An archive is made for one target.", "Run it once for each.");
-  return targets[0] as Target;
 }
 
 /** Packing is reproducible, so an archive is ours and unedited if packing its files gives its bytes. */

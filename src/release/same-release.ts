@@ -1,17 +1,12 @@
 // Whether a published archive already stands for a skill. Another release of panskill may have made it.
 
-import { readSkill } from "../compiler/read.ts";
-import { readArchive, skillsAmong } from "../io/archive/unpack.ts";
-import { unlessFaulty } from "../model/diagnostics.ts";
 import { digestOf, type SkillFile } from "../model/files.ts";
 import type { LoadedSkill } from "../model/format.ts";
 import { sameJson } from "../model/json.ts";
 import { VERSION } from "../model/version.ts";
 import { isSignature } from "../signing/entries.ts";
-import { parseEnvelope } from "../signing/envelope.ts";
-import { isSignedBy, type Signer } from "../signing/keys.ts";
 import { type Claims, statementIn } from "../signing/statement.ts";
-import { verifyFiles } from "../signing/verify.ts";
+import { type Release, skillIn } from "./release.ts";
 
 const choicesOf = ({ version, target, build: { from, carry, allowUnenforced } = {} }: Claims): unknown => [
   version,
@@ -24,18 +19,9 @@ const choicesOf = ({ version, target, build: { from, carry, allowUnenforced } = 
 /** What the author typed, without what a reader concludes from the skill's place. */
 const typedIn = ({ skill: { source, ...fields } }: LoadedSkill): unknown => [fields, source.header, source.crlf];
 
-/** It does if it is intact, and has the source, the options and the signer of `signed`, which is today's output. */
-export async function isSameRelease(
-  archive: Uint8Array,
-  signed: SkillFile[],
-  loaded: LoadedSkill,
-  signer: Signer,
-): Promise<boolean> {
-  const entries = unlessFaulty(() => readArchive(archive)) ?? [];
-  // With no key given, `untrusted` says that the files match the envelope.
-  const signature = verifyFiles(entries, []).status === "untrusted" && entries.find(isSignature);
-  if (!signature || !(await isSignedBy(parseEnvelope(signature), signer))) return false;
-  const [then, now] = [statementIn(signature), statementIn(signed.find(isSignature) as SkillFile)];
+/** It does if it has the source and the options of `signed`, which is today's output. Its signer may be another. */
+export async function isSameRelease(earlier: Release, signed: SkillFile[], loaded: LoadedSkill): Promise<boolean> {
+  const [then, now] = [earlier.statement, statementIn(signed.find(isSignature) as SkillFile)];
   if (!sameJson(choicesOf(then.predicate), choicesOf(now.predicate))) return false;
   const isSameOutput = sameJson(then.subject, now.subject);
   const { sourceDigest, irDigest, compiler } = then.predicate;
@@ -45,8 +31,7 @@ export async function isSameRelease(
   if (isSameOutput) return true;
 
   // 0.1.0 recorded only the IR's digest, which a changed reader alters. But an archive reads back as its source.
-  const [source] = skillsAmong(entries, "", () => {}, { name: loaded.skill.name });
-  const back = source && (await readSkill(source, {}, () => {}));
+  const back = await skillIn(earlier);
   if (!back || digestOf(back.resources) !== digestOf(loaded.resources)) return false;
   return irDigest === now.predicate.irDigest || sameJson(typedIn(back), typedIn(loaded));
 }

@@ -14,7 +14,7 @@ import { canonicalJson } from "../model/text/canonical.ts";
 import { filesReadWith, isCovered } from "./entries.ts";
 import { signStatement } from "./envelope.ts";
 import type { Signer } from "./keys.ts";
-import { type Build, claimsOf, SUBAGENT, signFiles, statementOf, subjectOf } from "./statement.ts";
+import { type Build, claimsOf, SUBAGENT, signFiles, statementOf, subjectOf, upstreamOf } from "./statement.ts";
 
 /** Signed output needs no warning that the source's signature file is left out. */
 export const isMoot = ({ code, file }: Diagnostic): boolean =>
@@ -40,17 +40,29 @@ async function sourceDigestOf({ source, settings, needs }: LoadedSkill): Promise
   return digestOf([...files.filter(isCovered), ...(needs?.files.toSorted(byPath) ?? []), ...ofSettings]);
 }
 
+interface Release {
+  asArchive?: boolean;
+  /** The version that a skill is published as, which need not be its own. */
+  versionOf?(skill: LoadedSkill["skill"]): string | undefined;
+}
+
 /**
  * Puts a `panskill.sig` in each skill. A plugin's manifest can start hooks, so a bundle is signed as a whole too:
  * in each plugin, and then an archive at its top, and a folder, whose top may be a repository, in each list of plugins.
  */
-export function signingSink(sink: Sink, signer: Signer, options: BatchOptions, { asArchive = false } = {}): Sink {
+export function signingSink(sink: Sink, signer: Signer, options: BatchOptions, release: Release = {}): Sink {
+  const { asArchive = false, versionOf } = release;
   const build = buildOf(options);
   const bundled = new Collector();
   return {
     async putSkill(at, compiled, loaded, report) {
       const { name, target } = compiled;
-      const ofSource = loaded && { ...claimsOf(loaded.skill, target), sourceDigest: await sourceDigestOf(loaded) };
+      const ofSource = loaded && {
+        ...claimsOf(loaded.skill, target),
+        version: versionOf?.(loaded.skill) ?? loaded.skill.version,
+        sourceDigest: await sourceDigestOf(loaded),
+        upstream: upstreamOf(loaded.source.origin),
+      };
       const needs = unlessEmpty(compiled.guards?.toSorted(byPath).map(subjectOf) ?? []);
       const files = await signFiles(compiled.files, signer, { ...ofSource, name, target, build, needs });
       const signed = { ...compiled, files };

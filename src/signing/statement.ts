@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { sha256 } from "#sha256";
 import { byPath, SIGNATURE_FILE, type SkillFile } from "../model/files.ts";
+import type { Origin } from "../model/format.ts";
 import { defined } from "../model/json.ts";
 import { shapingSchemas } from "../model/options-schema.ts";
 import type { Skill } from "../model/schema.ts";
@@ -53,6 +54,11 @@ export const StatementSchema = z
       version: text.optional(),
       irDigest: text.optional().describe("Of the source's IR in RFC 8785 form. A bundle of several skills has none."),
       sourceDigest: text.optional().describe("Of the source's files and settings, the same in every release."),
+      upstream: z
+        .object({ source: text, path: text, commit: text, version: text })
+        .partial()
+        .optional()
+        .describe("Where the source was fetched from, without a login. A place on the signer's machine is left out."),
       needs: z
         .array(SubjectSchema)
         .optional()
@@ -82,6 +88,15 @@ export type Claims = Omit<Statement["predicate"], "compiler">;
 
 export function claimsOf(skill: Skill, target: string): Claims {
   return { name: skill.name, version: skill.version, irDigest: `sha256:${sha256([canonicalJson(skill)])}`, target };
+}
+
+/** A folder of the signer's own has none: its path and its checkout differ from one machine to the next. */
+export function upstreamOf({ source = "", path, pin }: Partial<Origin> = {}): Claims["upstream"] {
+  const isRemote = /^(npm:|(git\+)?(https?|ssh):)/.test(source);
+  if (!isRemote && !pin?.commit) return undefined;
+  // Credentials are split off by now, but for the user of an ssh address.
+  const address = source.replace(/^(git\+ssh:\/\/)(?!git@)[^/]*@/, "$1");
+  return defined({ source: isRemote ? address : undefined, path, commit: pin?.commit, version: pin?.version });
 }
 
 export const subjectOf = ({ path, executable, content, kind }: Entry): Subject => ({

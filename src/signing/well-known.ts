@@ -1,55 +1,24 @@
 // The well-known index of Agent Skills discovery 0.2.0, and panskill's signature over it.
 
-import * as z from "zod";
 import { sha256 } from "#sha256";
-import { type Diagnostic, diagnosticsOf, fail, SkillError } from "../model/diagnostics.ts";
+import { type Diagnostic, diagnosticsOf, fail, SkillError, unlessFaulty } from "../model/diagnostics.ts";
 import { compareText, jsonFile, memoryFile, type SkillFile } from "../model/files.ts";
-import { defined, unlessEmpty } from "../model/json.ts";
+import { defined, isObject, unlessEmpty } from "../model/json.ts";
+import { documentOf } from "../model/text/document.ts";
+import { parseJson } from "../model/text/json.ts";
 import { shorten } from "../model/text/shorten.ts";
-import { distrust, type Envelope, parseEnvelope, payloadOf, signStatement } from "./envelope.ts";
+import { distrust, type Envelope, malformed, parseEnvelope, signStatement } from "./envelope.ts";
+import { contentsOf, entriesOf, INDEX_SCHEMA, type IndexContents, LISTED_NAME } from "./index-contents.ts";
+import type { Index, IndexEntry } from "./index-schema.ts";
 import { type Identity, type PublicKey, type Signer, signersOf } from "./keys.ts";
 import { STATEMENT_TYPE } from "./statement.ts";
 
 export const INDEX_FOLDER = ".well-known/agent-skills";
 export const INDEX_FILE = "index.json";
 export const INDEX_SIGNATURE_FILE = "index.json.sig";
-const INDEX_SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const INDEX_PREDICATE = "urn:panskill:index:v1";
 
-const NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 const DESCRIPTION_LENGTH = 1024;
-
-const IndexEntrySchema = z.object({
-  name: z.string().regex(NAME),
-  type: z.enum(["skill-md", "archive"]),
-  description: z.string(),
-  url: z.string().describe("Resolved against the index's own address."),
-  digest: z.string().regex(/^sha256:[0-9a-f]{64}$/),
-  version: z.string().optional().describe("panskill's addition."),
-});
-
-const ENTRIES = {
-  skills: z.array(IndexEntrySchema),
-  restricted: z
-    .array(IndexEntrySchema)
-    .optional()
-    .describe("panskill's addition: skills with a restriction, which an installer that knows none must not find."),
-};
-
-export const IndexSchema = z
-  .object({ $schema: z.literal(INDEX_SCHEMA), ...ENTRIES })
-  .meta({ title: "Agent Skills index" });
-
-/** It repeats the entries, so that publishing can go on from the signature alone. */
-const IndexStatementSchema = z.object({
-  _type: z.literal(STATEMENT_TYPE),
-  subject: z.tuple([z.object({ name: z.literal(INDEX_FILE), digest: z.object({ sha256: z.string() }) })]),
-  predicateType: z.literal(INDEX_PREDICATE),
-  predicate: z.object(ENTRIES),
-});
-
-export type Index = z.infer<typeof IndexSchema>;
-export type IndexEntry = z.infer<typeof IndexEntrySchema>;
 
 export const archiveDigest = (bytes: Uint8Array): string => `sha256:${sha256([bytes])}`;
 
@@ -59,7 +28,7 @@ export function indexEntryOf(
   url: string,
   bytes: Uint8Array,
 ): IndexEntry {
-  if (!NAME.test(name)) {
+  if (!LISTED_NAME.test(name)) {
     const expected = "up to 64 lower-case ASCII letters and digits, joined by single hyphens";
     fail("not-publishable", `The index cannot list a skill called "${name}".`, { expected });
   }
@@ -73,31 +42,64 @@ export function indexEntryOf(
   });
 }
 
-const byName = (entries: readonly IndexEntry[]): IndexEntry[] =>
+const byName = <T extends { name: string }>(entries: readonly T[]): T[] =>
   entries.toSorted((a, b) => compareText(a.name, b.name));
 
-export const indexOf = (skills: readonly IndexEntry[], restricted: readonly IndexEntry[] = []): Index =>
-  defined({ $schema: INDEX_SCHEMA, skills: byName(skills), restricted: unlessEmpty(byName(restricted)) });
+export const indexOf = (
+  skills: readonly IndexEntry[],
+  { restricted = [], withdrawn = [], keyMoves }: Partial<IndexContents> = {},
+): Index =>
+  defined({
+    $schema: INDEX_SCHEMA,
+    skills: byName(skills),
+    restricted: unlessEmpty(byName(restricted)),
+    withdrawn: unlessEmpty(byName(withdrawn)),
+    keyMoves: unlessEmpty(keyMoves),
+  });
 
-/** Both lists of an index. */
-export const entriesOfIndex = ({ skills, restricted = [] }: Omit<Index, "$schema">): IndexEntry[] => [
-  ...skills,
-  ...restricted,
-];
-
-/** `index.json` and `index.json.sig`. */
+/** `index.json` and `index.json.sig`, which repeats the lists, so that publishing can go on from it alone. */
 export async function signIndex(index: Index, signer: Signer): Promise<[SkillFile, SkillFile]> {
   const file = jsonFile(INDEX_FILE, index);
-  const statement: z.infer<typeof IndexStatementSchema> = {
+  const { $schema, ...predicate } = index;
+  const statement = {
     _type: STATEMENT_TYPE,
     subject: [{ name: INDEX_FILE, digest: { sha256: sha256(file.content.chunks()) } }],
     predicateType: INDEX_PREDICATE,
-    predicate: defined({ skills: index.skills, restricted: index.restricted }),
+    predicate,
   };
   return [file, await signStatement(INDEX_SIGNATURE_FILE, statement, signer)];
 }
 
-export const indexStatementOf = (envelope: Envelope) => payloadOf(envelope, IndexStatementSchema);
+/** What `index.json.sig` says. Nobody has vouched for it yet. */
+export interface IndexSignature {
+  envelope: Envelope;
+  /** The SHA-256 of index.json. */
+  digest: unknown;
+  contents: IndexContents;
+}
+
+/** Throws nothing but a SkillError, whatever the bytes. */
+export function parseIndexSignature(bytes: Uint8Array): IndexSignature {
+  const envelope = parseEnvelope(memoryFile(INDEX_SIGNATURE_FILE, bytes));
+  const statement = unlessFaulty(() => parseJson(documentOf(memoryFile("the payload", envelope.payload), "")));
+  const { _type, predicateType, predicate, subject } = isObject(statement) ? statement : ({} as Record<string, never>);
+  if (_type !== STATEMENT_TYPE || predicateType !== INDEX_PREDICATE || !isObject(predicate) || !Array.isArray(subject))
+    return malformed("its payload is no statement about an index");
+  return { envelope, digest: subject[0]?.digest?.sha256, contents: contentsOf(predicate) };
+}
+
+/** Those of the keys that signed this very index. Throws a SkillError if none did. */
+export function signersOfIndex(
+  index: Uint8Array,
+  signature: IndexSignature | undefined,
+  keys: readonly PublicKey[],
+): Identity[] {
+  if (!signature) fail("signature-missing", `The index is not signed: there is no ${INDEX_SIGNATURE_FILE}.`);
+  const signers = signersOf(signature.envelope, keys);
+  if (signers.length === 0) throw new SkillError(distrust(signature.envelope, keys));
+  if (signature.digest !== sha256([index])) fail("file-changed", `${INDEX_FILE} was changed after signing.`);
+  return signers;
+}
 
 export interface IndexVerification {
   ok: boolean;
@@ -115,13 +117,9 @@ export function verifyIndex(
   location = INDEX_FILE,
 ): IndexVerification {
   try {
-    if (!signature) fail("signature-missing", `The index is not signed: there is no ${INDEX_SIGNATURE_FILE}.`);
-    const envelope = parseEnvelope(memoryFile(INDEX_SIGNATURE_FILE, signature));
-    const signers = signersOf(envelope, keys);
-    if (signers.length === 0) throw new SkillError(distrust(envelope, keys));
-    const { subject, predicate } = indexStatementOf(envelope);
-    if (subject[0].digest.sha256 !== sha256([index])) fail("file-changed", `${INDEX_FILE} was changed after signing.`);
-    return { ok: true, signers, skills: entriesOfIndex(predicate), diagnostics: [] };
+    const signed = signature && parseIndexSignature(signature);
+    const signers = signersOfIndex(index, signed, keys);
+    return { ok: true, signers, skills: signed ? entriesOf(signed.contents) : [], diagnostics: [] };
   } catch (error) {
     return { ok: false, signers: [], skills: [], diagnostics: diagnosticsOf(error, location) };
   }

@@ -63,7 +63,7 @@ describe.each([
     ["a new file", { "new.md": "" }, {}],
     ["another target", {}, { target: "claude" }],
     ["another option", {}, { carry: false }],
-    ["another key", {}, BOB],
+    ["another key", {}, { ...BOB, force: false }],
   ])("refuses %s under the same version", async (_, files, options) => {
     const { at, skill, again } = await published("1.0.0");
     const before = readTree(at("site"), "latin1");

@@ -15,10 +15,15 @@ import { damaged, EntryGuard } from "./guard.ts";
 import { isGzip, readTgz } from "./read-tgz.ts";
 import { readZip } from "./read-zip.ts";
 
+const readerOf = (buffer: Buffer) =>
+  isGzip(buffer) ? readTgz : buffer.toString("latin1", 0, 2) === "PK" ? readZip : undefined;
+
+export const isArchive = (bytes: Buffer): boolean => readerOf(bytes) !== undefined;
+
 /** Every file and link, in path order. The kind of archive is told from its bytes. Throws a SkillError. */
 export function readArchive(bytes: Uint8Array, location = ""): Entry[] {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const read = isGzip(buffer) ? readTgz : buffer.toString("latin1", 0, 2) === "PK" ? readZip : undefined;
+  const read = readerOf(buffer);
   try {
     const entries = read?.(buffer, new EntryGuard(location)) ?? damaged("empty, or neither a zip nor a gzipped tar");
     // Every link must lead to a file of the archive.

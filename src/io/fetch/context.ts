@@ -2,6 +2,7 @@ import type { Adopt, OfferOptions } from "../../compiler/find/offer.ts";
 import type { Origin, Pin, SkillSource } from "../../model/format.ts";
 import type { Options } from "../../model/options.ts";
 import type { PublicKey } from "../../signing/keys.ts";
+import type { SiteIndex } from "./site-index.ts";
 
 export interface Trust {
   keys: readonly PublicKey[];
@@ -15,10 +16,14 @@ export interface FetchOptions extends Options<"nested" | "cacheDir" | "registry"
 
 export interface FetchContext extends FetchOptions, OfferOptions, Trust {
   pin?: Pin;
-  /** Who vouched for the pinned entry of an index, where the caller takes a lock file's word for that. */
+  /** The key of a lock file whose word the caller takes. It vouched for the pinned entry, and may have a successor. */
   pinSigner?: PublicKey;
   /** The skills that are wanted, so that an index need not download the others. */
   names?: readonly string[];
+  /** The indexes that this run has read. Give one empty map to all its calls. */
+  indexes?: Map<string, Promise<SiteIndex>>;
+  /** The files are only compared, and never installed. */
+  evenWithdrawn?: boolean;
 }
 
 /** A skill as it came. Nobody has vouched for it yet, unless a signed index has. */
