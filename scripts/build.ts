@@ -7,8 +7,19 @@ import { gatherTargets } from "./targets.ts";
 
 /** Node can load only its UMD form, which no bundler of a user's could follow. */
 const IN_LIBRARY = ["jsonc-parser"];
+/** As installed, these are some eighty files, which take longer to load than a skill takes to verify. */
+const FOR_SIGNATURES = ["@noble/ed25519", "@noble/hashes", "yaml"];
 /** What a plain conversion loads, and zod, which reads the config at the start of each command in a project. */
-const IN_COMMAND = [...IN_LIBRARY, "canonicalize", "commander", "ignore", "js-yaml", "picocolors", "zod"];
+const IN_COMMAND = [
+  ...IN_LIBRARY,
+  ...FOR_SIGNATURES,
+  "canonicalize",
+  "commander",
+  "ignore",
+  "js-yaml",
+  "picocolors",
+  "zod",
+];
 const START_UP = ["src/cli/main.ts", "src/cli/commands/convert.ts"];
 
 const dependencies = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);

@@ -3,7 +3,7 @@
 
 import { attempt, fail, type Report, SkillError, UsageError } from "../model/diagnostics.ts";
 import { digestOf, type SkillFile } from "../model/files.ts";
-import type { LoadedSkill, SkillSource, Travel } from "../model/format.ts";
+import type { LoadedSkill, SkillSource } from "../model/format.ts";
 import type { Options } from "../model/options.ts";
 import type { CompiledSubagent, Package, PartFate } from "../model/package.ts";
 import { collisionKey, joinPath } from "../model/paths.ts";
@@ -11,13 +11,15 @@ import type { Skill } from "../model/schema.ts";
 import type { Target } from "../model/target.ts";
 import { serverUrlOf } from "../model/text/url.ts";
 import { apartFromPlugin, type Bundle, type BundledSkill, hasSubagents, looseSkillsFolder } from "./bundle/plugin.ts";
-import { compileSkill } from "./compile.ts";
+import { compileSkill, type WriteOptions } from "./compile.ts";
 import { keyOf } from "./find/packages.ts";
 import { nameFor } from "./lower/name.ts";
 import { type ReadOptions, readSkill } from "./read.ts";
 import { manifestOf, type Reader, readEach } from "./read-each.ts";
 
-export type BatchOptions = Options<"writing" | "bundling"> & Pick<Travel, "alone"> & Pick<ReadOptions, "trusted">;
+export type BatchOptions = Options<"writing" | "bundling"> &
+  Pick<WriteOptions, "alone" | "signs"> &
+  Pick<ReadOptions, "trusted">;
 
 /** The way of a skill into one folder. */
 export interface Route {
@@ -51,7 +53,7 @@ export interface Destination {
 export const pathOf = ({ directory, folder }: Destination): string =>
   folder ? joinPath(directory, folder) : directory;
 
-export interface Sink {
+export interface Sink extends Pick<WriteOptions, "signs"> {
   /** `loaded` is absent for a merged document. Throwing a SkillError refuses this one skill. */
   putSkill(at: Destination, compiled: BundledSkill, loaded: LoadedSkill | undefined, report: Report): unknown;
   /** All of a bundle that lies in no skill's folder. */
@@ -106,7 +108,7 @@ export class Batch {
   constructor(plan: OutputPlan, options: BatchOptions, sink: Sink, read?: Reader) {
     this.#read = read ?? ((source, report) => readSkill(source, {}, report));
     this.#plan = plan;
-    this.#options = options;
+    this.#options = sink.signs ? { ...options, signs: true } : options;
     this.#sink = sink;
     const merging = plan.common.filter(({ target }) => options.merge && target.openapi);
     this.#merged = new Map(merging.map((route) => [route, new Map()]));

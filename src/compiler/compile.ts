@@ -2,13 +2,14 @@
 
 import type { Report } from "../model/diagnostics.ts";
 import { withFileList } from "../model/fields.ts";
-import { byPath, type SkillFile } from "../model/files.ts";
+import type { SkillFile } from "../model/files.ts";
 import type { FieldFate, Followed, Format, LoadedSkill, Travel } from "../model/format.ts";
 import { own } from "../model/json.ts";
 import type { Skill } from "../model/schema.ts";
 import type { Target } from "../model/target.ts";
 import { addFatesOfSettings, settleFates } from "./carry/fates.ts";
 import { carryFileOf } from "./carry/file.ts";
+import { carried, fatesOfStale, type Stale, withSignatures } from "./carry/signatures.ts";
 import { reportLinkCase } from "./lint/links.ts";
 import { partOf, type Toolkit, toolkitWith } from "./load.ts";
 import { nestedPathOf } from "./lower/files.ts";
@@ -26,6 +27,8 @@ export interface WriteOptions extends Pick<Travel, "alone">, Omit<LowerOptions, 
   serverUrl?: string;
   /** That server wants a bearer token. An existing API keeps its own schemes. */
   bearer?: boolean;
+  /** The output is about to get a `panskill.sig`, which another tool's signature would not list. */
+  signs?: boolean;
 }
 
 export interface CompiledSkill {
@@ -106,13 +109,20 @@ export function compileSkillWith(
       ? undefined
       : carryFor(loaded, lowered, files, target, format, followed.carried);
   settleFates(fates, loaded, remainder ?? {}, carry, target, report);
-  if (remainder && carry) files.push(carryFileOf(remainder));
+  const filesWith = (stale: Stale[]): SkillFile[] => {
+    const held =
+      stale.length > 0
+        ? carryFor(loaded, lowered, files, target, format, { ...followed.carried, ...carried(stale) })
+        : remainder;
+    return held && carry ? [...files, carryFileOf(held)] : files;
+  };
+  const output = withSignatures(asRead, filesWith, options.signs);
   return {
     name: skill.name,
     folderName: folderFor(skill.name, target),
     target: target.name,
-    files: files.sort(byPath),
-    fates: [...fates.values()],
+    files: output.files,
+    fates: [...fates.values(), ...fatesOfStale(output.stale, asRead, carry, report)],
   };
 }
 

@@ -41,13 +41,13 @@ export function carryFor(
   files: SkillFile[],
   target: Target,
   format: Format,
-  references?: Pick<Carry, "references">,
+  more?: Pick<Carry, "references" | "signatures">,
 ): Carry | undefined {
   const dialect = dialectOf(target);
   const readBack = (as?: Dialect): LoadedSkill =>
     readPlain(sourceOf(files, skill.name, target), format, { report() {}, dialect: as, isOwnOutput: true });
   const output = format.lossless ? { ...loaded, skill, resources } : readBack(dialect);
-  const remainder = { ...remainderOf(withoutAlias(loaded), output, prose, undo), ...references };
+  const remainder = { ...remainderOf(withoutAlias(loaded), output, prose, undo), ...more };
   if (!unlessEmpty(remainder) && !(format.hasFrontmatter && needsItsDialect(output, dialect, readBack)))
     return undefined;
   const { source } = loaded.skill;

@@ -8,6 +8,7 @@ import { CARRY_FILE, SIGNATURE_FILE } from "../model/files.ts";
 import type { Dialect, Format, LoadedSkill, ReadContext, SkillSource } from "../model/format.ts";
 import { defined, unlessEmpty } from "../model/json.ts";
 import { withoutLogins } from "../model/logins.ts";
+import { isOmsSignature } from "../model/oms.ts";
 import { type ApiChoice, apiChoiceOf } from "../model/options.ts";
 import { confine, joinPath } from "../model/paths.ts";
 import type { Skill } from "../model/schema.ts";
@@ -215,8 +216,11 @@ export function readPlain(source: SkillSource, format: Format, context: ReadCont
     source.folderName === undefined
       ? [...new Set(borrowed)].flatMap((path) => source.file(confine(path) ?? "") ?? [])
       : source.files(context.report);
+  const signatures = files.filter((file) => isOmsSignature(file, files)).map((file) => ({ file }));
+  for (const { file } of signatures) taken.add(file.path);
   const resources = files.filter(({ path }) => !taken.has(path));
-  return { skill: withCommonToolNames(skill, context.dialect?.toolNames), resources, source, locate };
+  const loaded = { skill: withCommonToolNames(skill, context.dialect?.toolNames), resources, source, locate };
+  return signatures.length > 0 ? { ...loaded, signatures } : loaded;
 }
 
 function withCommonToolNames(skill: Skill, names: Record<string, string> | undefined): Skill {

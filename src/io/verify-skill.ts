@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { sha256 } from "#sha256";
-import { fail } from "../model/diagnostics.ts";
+import { fail, unlessFaulty } from "../model/diagnostics.ts";
 import { type Content, decodeUtf8, SIGNATURE_FILE, signaturePathOf } from "../model/files.ts";
 import type { SkillSource } from "../model/format.ts";
 import { confine, joinPath } from "../model/paths.ts";
@@ -10,7 +10,14 @@ import { type Entry, isSignature, sourceLimitedTo } from "../signing/entries.ts"
 import type { PublicKey } from "../signing/keys.ts";
 import { neededFiles, signedOutside } from "../signing/needs.ts";
 import { type Subject, statementIn } from "../signing/statement.ts";
-import { checkFiles, type Verification, type VerifyFilesOptions, verificationOf } from "../signing/verify.ts";
+import {
+  checkFiles,
+  type SignatureClaim,
+  signaturesAmong,
+  type Verification,
+  type VerifyFilesOptions,
+  verificationOf,
+} from "../signing/verify.ts";
 import { entriesOf } from "./disk/listing.ts";
 
 export interface SourceVerification extends Verification {
@@ -33,11 +40,11 @@ export function verifySource(
   keys: readonly PublicKey[],
   { neighbours = [], ...how }: How & { neighbours?: Entry[] } = {},
 ): SourceVerification {
-  const { location, folderName, format, outside } = source;
-  const manifest = { name: source.manifest.path, format };
-  return verificationOf(folderName === undefined ? joinPath(location, manifest.name) : location, () => {
+  const { location, folderName, outside } = source;
+  const options = { ...optionsFor(source), threshold: how.threshold };
+  return verificationOf(folderName === undefined ? joinPath(location, source.manifest.path) : location, () => {
     const entries = folderName === undefined ? entriesOfLoneFile(source, neighbours) : entriesOf(source);
-    const findings = checkFiles(entries, keys, { ...ON_DISK, location, threshold: how.threshold, manifest, outside });
+    const findings = checkFiles(entries, keys, options);
     if (findings.diagnostics?.length) return findings;
     const signed = findings.statement?.predicate.needs ?? [];
     const paths = signed.map(({ name }) => name);
@@ -46,6 +53,21 @@ export function verifySource(
     return { ...findings, source: limitedTo(source, own, needs, keys, how) };
   });
 }
+
+/** Who a skill's signatures say made them. It needs no key, and proves nothing. */
+export function signaturesOf(source: SkillSource): SignatureClaim[] {
+  const entries = unlessFaulty(() =>
+    source.folderName === undefined ? entriesOfLoneFile(source, []) : entriesOf(source),
+  );
+  return signaturesAmong(entries ?? [], optionsFor(source));
+}
+
+const optionsFor = ({ location, manifest, format, outside }: SkillSource): VerifyFilesOptions => ({
+  ...ON_DISK,
+  location,
+  manifest: { name: manifest.path, format },
+  outside,
+});
 
 /** The same skill, able to read only its signed entries, the signed files around it, and its signed neighbours. */
 export function limitedTo(

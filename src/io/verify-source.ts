@@ -1,7 +1,7 @@
 // Whether a skill may be used. One from elsewhere needs a signature by a key of the caller's, or the caller's word that
 // none is needed.
 
-import { type Diagnostic, diagnostic, fail, type Report, SkillError } from "../model/diagnostics.ts";
+import { type Diagnostic, diagnostic, fail, listOf, type Report, SkillError } from "../model/diagnostics.ts";
 import { byCaller } from "../model/wording.ts";
 import type { Fetched, Trust } from "./fetch/context.ts";
 import { asCommand, requireSignedHooks } from "./verify-plugin.ts";
@@ -20,8 +20,12 @@ export function vouchFor<T extends Fetched>(skill: T, trust: Trust, report: Repo
   if (skill.memberOf && trust.keys.length > 0) requireSignedHooks(skill.memberOf.package, trust.keys);
   const command = asCommand(skill, trust.keys);
   if (command) return command;
-  const { source, signers, diagnostics } = verifySource(skill, trust.keys, { asCommand });
+  const { source, signers, ignored, diagnostics } = verifySource(skill, trust.keys, { asCommand });
   const signer = trust.keys.find(({ id }) => id === signers[0]?.id);
+  if (source && ignored) {
+    const message = `Left out, since the signature passes over them: ${listOf(ignored)}.`;
+    report(diagnostic("unsigned-left-out", message, { file: location }));
+  }
   if (source)
     return { ...skill, ...source, origin: { ...origin, signer }, config: config && { ...config, onlyRestricts: true } };
   acceptUnsigned(diagnostics, trust, location);
@@ -36,7 +40,7 @@ export function acceptUnsigned(faults: Diagnostic[], { keys, allowUnsigned }: Tr
   if (isIntact && keys.length === 0) {
     const message = "A skill from elsewhere needs a signature by a key that you trust, and no key was given.";
     const option = byCaller({ command: "--key (or --verify-key, where --key signs)", program: "--verify-key" });
-    const hint = `Give its publisher's public key with ${option}. Or read it yourself, and accept it with --allow-unsigned.`;
+    const hint = `Give its publisher's public key or root certificate with ${option}. Or read it yourself, and accept it with --allow-unsigned.`;
     fail("signature-required", message, { file, hint });
   }
   const gravestFirst = faults.toSorted((a, b) => Number(isUnvouched(a)) - Number(isUnvouched(b)));

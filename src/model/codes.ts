@@ -186,6 +186,8 @@ const SIGNING = {
   "index-not-remembered": ["warning", "A withdrawal or a move of keys could not be noted on this machine."],
   "listed-apart": ["info", "A restricted skill is published where only panskill finds it."],
   "not-covered": ["warning", "Files lie outside every skill, where no signature covers them."],
+  "unsigned-left-out": ["warning", "Files that a signature passes over are left out of the verified skill."],
+  "foreign-signature": ["warning", "Another tool's verifier will take the new `panskill.sig` for an added file."],
   "signature-replaced": ["warning", "Signing removed another signer's signature."],
 } as const satisfies Meanings;
 

@@ -198,6 +198,8 @@ export interface LoadedSkill {
   readonly skill: Skill;
   readonly resources: SkillFile[];
   readonly source: SkillSource;
+  /** Other tools' signatures, which travel only where they hold. */
+  readonly signatures?: ForeignSignature[];
   /** The name that it has in its source, where it goes by an alias. The carry file keeps it. */
   readonly ownName?: string;
   /** What the skill refers to outside its folder: each file under its path from there, the other skills, and subagents. */
@@ -209,6 +211,12 @@ export interface LoadedSkill {
   readonly settings?: Settings;
   /** It lies in a folder that several runtimes read, and nothing says for which it was written. */
   readonly sharedFolder?: SharedFolder;
+}
+
+export interface ForeignSignature {
+  file: SkillFile;
+  /** For one from a carry file: the digest of the files that it lay beside. */
+  seen?: string;
 }
 
 export interface References {

@@ -12,15 +12,16 @@ import { defined } from "../model/json.ts";
 import { baseName, joinPath } from "../model/paths.ts";
 import type { Target } from "../model/target.ts";
 import { VERSION } from "../model/version.ts";
+import { differences } from "../signing/differences.ts";
 import type { Build } from "../signing/statement.ts";
-import { differences, type Verification } from "../signing/verify.ts";
+import type { Verification } from "../signing/verify.ts";
 
 /** Each of these replaces what the signature records. */
 export interface RebuildOptions extends SourceOptions, BatchOptions {
   target?: TargetChoice;
 }
 
-type Way = Pick<RebuildOptions, "alone" | "all">;
+type Way = Pick<RebuildOptions, "alone" | "all" | "signs">;
 
 /** A signature does not say whether its skill was packed alone, and an earlier release passed over no skill. */
 const WAYS: Way[] = [{ alone: false }, { alone: true }, { alone: false, all: true }, { alone: true, all: true }];
@@ -58,13 +59,15 @@ export async function rebuilder(
     { name = baseName(location), statement, subjects }: Verification,
     way: Way,
   ): Promise<Diagnostic[]> {
-    const { target: recorded, build, compiler, bundleFolder } = statement?.predicate ?? {};
+    const { target: recorded, build, compiler, bundleFolder, sourceDigest } = statement?.predicate ?? {};
     const differs = (message: string, file = location): Diagnostic => diagnostic("rebuild-differs", message, { file });
     const target = chosen ?? targets.find((each) => each.name === recorded);
     if (!target) return [differs("The signature names no built-in target, so --to must name one.")];
 
-    const { skills, files: all, diagnostics } = await outputFor(target, build, way);
     const isBundle = bundleFolder !== undefined;
+    // Only what was signed as it was compiled has a digest of its source.
+    const signs = isBundle || sourceDigest !== undefined;
+    const { skills, files: all, diagnostics } = await outputFor(target, build, { ...way, signs });
     // A marketplace may have several skills of one name: for several clients, or in several plugins.
     const named = skills.filter((each) => each.name === name).map((each) => each.files);
     const alike = named.find((each) => differences(subjects, each).diagnostics.length === 0);

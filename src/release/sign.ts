@@ -19,7 +19,7 @@ import type { LoadedSkill, SkillSource } from "../model/format.ts";
 import { type Entry, filesReadWith, isBehind, isCovered, sourceLimitedTo } from "../signing/entries.ts";
 import { type Signer, signerId } from "../signing/keys.ts";
 import { linkedFiles, neededFiles, notingNeeds } from "../signing/needs.ts";
-import { type EmbedOptions, embeddedText } from "../signing/schemes/embedded.ts";
+import { type EmbedOptions, embeddedText } from "../signing/schemes/embed.ts";
 import { claimsOf, statementOf, subjectOf, UNCOMPILED } from "../signing/statement.ts";
 import { allIn } from "./all-in.ts";
 import type { SignedPart } from "./sign-parts.ts";

@@ -7,6 +7,7 @@ import { checkDepth, isLitter } from "../compiler/find/folder.ts";
 import { follow } from "../io/disk/paths.ts";
 import { diagnostic, listOf, type Report } from "../model/diagnostics.ts";
 import { SIGNATURE_FILE } from "../model/files.ts";
+import { OMS_FILE, OMS_MODEL_FILE } from "../model/oms.ts";
 import { baseName, joinPath } from "../model/paths.ts";
 import { childrenByFolder, type Entry } from "../signing/entries.ts";
 
@@ -16,13 +17,16 @@ export interface Tree {
   outside: string[];
 }
 
+export const FOLDER_SIGNATURES = [SIGNATURE_FILE, OMS_FILE, OMS_MODEL_FILE];
+
 function search(namesIn: (folder: string) => string[], isFolder: (path: string) => boolean, folder = ""): Tree {
   checkDepth(folder.split("/").length);
   const paths = namesIn(folder).map((name) => joinPath(folder, name));
   const files = paths.filter((path) => !isFolder(path));
   const manifest = manifestAmong(files.map(baseName));
   const skill = { folders: [folder], outside: [] };
-  if (files.includes(joinPath(folder, SIGNATURE_FILE)) || (manifest && manifest.format !== "openapi")) return skill;
+  const holds = (name: string): boolean => files.includes(joinPath(folder, name));
+  if (holds(SIGNATURE_FILE) || holds(OMS_FILE) || (manifest && manifest.format !== "openapi")) return skill;
 
   const below = paths
     .filter((path) => path !== ".git" && isFolder(path))
@@ -30,8 +34,8 @@ function search(namesIn: (folder: string) => string[], isFolder: (path: string) 
       baseName(path) === "node_modules" ? { folders: [], outside: [`${path}/`] } : search(namesIn, isFolder, path),
     );
   const folders = below.flatMap((tree) => tree.folders);
-  // An OpenAPI document is a skill only where no other lies below it.
-  if (manifest && folders.length === 0) return skill;
+  // An OpenAPI document is a skill only where no other lies below it, and so is a folder that was signed as a model.
+  if ((manifest || holds(OMS_MODEL_FILE)) && folders.length === 0) return skill;
   // Beside the skills, nothing loads what a file manager or panskill leaves.
   const outside = files.filter((path) => !isLitter(baseName(path)));
   return { folders, outside: [...outside, ...below.flatMap((tree) => tree.outside)] };
@@ -57,7 +61,7 @@ export function treeAmong(entries: readonly Entry[]): Tree {
 
 const PAPERWORK = [
   /^(readme|licen[cs]e|copying|notice|changelog|contributing|authors)(-[\w-]+(\.\d+)?)?(\.[a-z]{2}(?=\.))?(\.md|\.rst)?$/i,
-  /\.(txt|tsv|csv|png|jpe?g|gif|pub|pem|key|zip|skill|tgz)$/i,
+  /\.(txt|tsv|csv|png|jpe?g|gif|pub|pem|crt|key|zip|skill|tgz)$/i,
   /^(\.git(ignore|attributes|keep)|panskill\.lock|panskill\.config\.yaml)$/,
 ];
 

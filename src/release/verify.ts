@@ -14,8 +14,16 @@ import { type KeyChoice, loadPublicKeys } from "../io/keys/load.ts";
 import { ARCHIVE_NAME } from "../io/kinds.ts";
 import { verifyPlugin } from "../io/verify-plugin.ts";
 import { ON_DISK, verifySource } from "../io/verify-skill.ts";
-import { attempt, type Diagnostic, diagnostic, fail, passes, type Report, UsageError } from "../model/diagnostics.ts";
-import { SIGNATURE_FILE } from "../model/files.ts";
+import {
+  attempt,
+  type Diagnostic,
+  diagnostic,
+  fail,
+  listOf,
+  passes,
+  type Report,
+  UsageError,
+} from "../model/diagnostics.ts";
 import type { Outside } from "../model/format.ts";
 import { defined } from "../model/json.ts";
 import { formatSize, LIMITS } from "../model/limits.ts";
@@ -27,7 +35,7 @@ import { type Verification, verifyFiles } from "../signing/verify.ts";
 import { archiveDigest, INDEX_FILE, INDEX_FOLDER, verifyIndex } from "../signing/well-known.ts";
 import { allIn } from "./all-in.ts";
 import type { RebuildOptions } from "./rebuild.ts";
-import { reportOutside, treeAmong, treeOnDisk } from "./tree.ts";
+import { FOLDER_SIGNATURES, reportOutside, treeAmong, treeOnDisk } from "./tree.ts";
 
 export interface VerifyOptions extends RebuildOptions {
   key: KeyChoice | readonly KeyChoice[];
@@ -42,7 +50,7 @@ export interface VerifyOptions extends RebuildOptions {
 }
 
 export interface VerifiedSkill
-  extends Pick<Verification, "ok" | "status" | "scheme" | "added" | "removed" | "changed"> {
+  extends Pick<Verification, "ok" | "status" | "scheme" | "added" | "removed" | "changed" | "ignored"> {
   /** As signed, or else the name of the folder or file. */
   name: string;
   location: string;
@@ -89,6 +97,10 @@ export async function verify(path: string | readonly string[], options: VerifyOp
     const { subjects, statement, diagnostics: faults, name = basename(resolve(location)), ...findings } = verification;
     const unlike = findings.ok ? await rebuild?.(location, verification) : undefined;
     for (const found of [...faults, ...(unlike ?? [])]) report({ skill: name, ...found });
+    if (findings.ignored) {
+      const message = `The signature passes over ${listOf(findings.ignored)}, which may hold anything.`;
+      report(diagnostic("not-covered", message, { file: location, skill: name }));
+    }
     const { version, target, irDigest, compiler, bundleFolder } = statement?.predicate ?? {};
     const rebuilt = unlike && unlike.length === 0;
     const claims = {
@@ -108,7 +120,7 @@ export async function verify(path: string | readonly string[], options: VerifyOp
 async function verifyPath(path: string, run: Run): Promise<void> {
   const { stats } = follow(path) ?? fail("io-error", `${path} does not exist.`);
   if (stats.isDirectory()) return verifyTree(path, run);
-  if ([SIGNATURE_FILE, PLUGIN_SIGNATURE].includes(basename(path))) return verifyTree(dirname(path), run);
+  if ([...FOLDER_SIGNATURES, PLUGIN_SIGNATURE].includes(basename(path))) return verifyTree(dirname(path), run);
   if (path.endsWith(".sig")) return verifyPath(path.slice(0, -".sig".length), run);
   if (basename(path) === INDEX_FILE && existsSync(`${path}.sig`)) return verifyPublished(path, run);
   if (ARCHIVE_NAME.test(path)) return verifyArchive(path, bytesOf(path), run);

@@ -10,7 +10,7 @@ import { parseJson } from "../model/text/json.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
 import { type PublicKey, SIGNATURE_BYTES, type Signed, type Signer, signerId, signWith } from "./keys.ts";
 
-const PAYLOAD_TYPE = "application/vnd.in-toto+json";
+export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 
 /** Each signature may be tried with each key, so there is a limit. */
 const MOST_SIGNATURES = 32;
@@ -62,7 +62,7 @@ export const unknownAlgorithm = (what: string): never =>
   });
 
 /** JSON from a stranger, in the shape of the schema. */
-function parseUntrusted<T>(schema: z.ZodType<T>, file: SkillFile): T {
+export function parseUntrusted<T>(schema: z.ZodType<T>, file: SkillFile): T {
   let value: unknown;
   try {
     value = parseJson(documentOf(file, ""));
@@ -97,16 +97,19 @@ export function parseEnvelope(file: SkillFile): Envelope {
   return { payload, message: pae(PAYLOAD_TYPE, payload), signatures };
 }
 
+export const claimedBy = ({ signatures }: Signed): string[] =>
+  signatures.map(({ keyId = "an unnamed key" }) => keyId.slice(0, 100));
+
 /** Why none of the keys made any of the signatures, as far as their hints tell. */
-export function distrust({ signatures }: Signed, keys: readonly PublicKey[]): Diagnostic {
-  const claimed = keys.find(({ id }) => signatures.some(({ keyId }) => keyId === id));
+export function distrust(signed: Signed, keys: readonly PublicKey[]): Diagnostic {
+  const claimed = keys.find(({ id }) => signed.signatures.some(({ keyId }) => keyId === id));
   if (claimed) {
     const message = `The signature names the key ${claimed.label ?? claimed.id}, but does not hold: it or what it signs was altered.`;
     return diagnostic("signature-invalid", message);
   }
   return diagnostic("untrusted-signer", "None of the given keys made the signature.", {
     expected: keys.map(({ id }) => id).join(", ") || undefined,
-    actual: signatures.map(({ keyId = "an unnamed key" }) => keyId.slice(0, 100)).join(", "),
+    actual: claimedBy(signed).join(", "),
     hint: "Get the publisher's public key from the publisher, and not from the skill.",
   });
 }

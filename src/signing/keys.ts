@@ -1,10 +1,11 @@
-// Ed25519 (RFC 8032): keys as raw bytes and as PEM text (RFC 8410), and signing and verifying with them.
+// Keys as bytes and as PEM text, and signing and verifying with those of Ed25519 (RFC 8410).
 
 import { bytesToHex, concatBytes, hexToBytes, isBytes, randomBytes } from "@noble/hashes/utils.js";
 import { openKey, verify } from "#ed25519";
 import { sha256 } from "#sha256";
 import { fail, UsageError } from "../model/diagnostics.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
+import { membersOf } from "./der.ts";
 
 const KEY_BYTES = 32;
 export const SIGNATURE_BYTES = 64;
@@ -23,21 +24,35 @@ export interface Identity {
   id: string;
   /** Where the verifier got the key, such as its file. */
   label?: string;
+  /** Where the key is a root certificate: the name in the certificate that signed under it. */
+  certificate?: string;
 }
 
+/** What a verifier trusts. */
 export interface PublicKey extends Identity {
+  /** The 32 raw bytes of an Ed25519 key. For OpenSSF Model Signing, the DER of an ECDSA key or of a certificate. */
   bytes: Uint8Array;
 }
+
+export const isEd25519 = ({ bytes }: Pick<PublicKey, "bytes">): boolean => bytes.length === KEY_BYTES;
+
+/** A certificate has three members, and a key has two. */
+export const isCertificate = (bytes: Uint8Array): boolean => !isEd25519({ bytes }) && membersOf(bytes).length === 3;
+
+const isEcdsa = (der: Uint8Array): boolean => bytesToHex(der.subarray(0, 16)).includes("06072a8648ce3d0201");
 
 export async function generateKeyPair(): Promise<KeyPair> {
   const privateKey = randomBytes(KEY_BYTES);
   return { privateKey, publicKey: openKey(privateKey).publicKey };
 }
 
-const derOf = (kind: Kind, key: Uint8Array): Uint8Array => concatBytes(hexToBytes(PREFIXES[kind]), key);
+const derOf = (kind: Kind, key: Uint8Array): Uint8Array =>
+  isEd25519({ bytes: key }) ? concatBytes(hexToBytes(PREFIXES[kind]), key) : key;
 
-const pemOf = (kind: Kind, key: Uint8Array): string =>
-  `-----BEGIN ${kind} KEY-----\n${toBase64(derOf(kind, key))}\n-----END ${kind} KEY-----\n`;
+function pemOf(kind: Kind, key: Uint8Array): string {
+  const title = isCertificate(key) ? "CERTIFICATE" : `${kind} KEY`;
+  return `-----BEGIN ${title}-----\n${toBase64(derOf(kind, key)).replace(/.{1,64}/g, "$&\n")}-----END ${title}-----\n`;
+}
 
 export const publicKeyPem = (publicKey: Uint8Array): string => pemOf("PUBLIC", publicKey);
 export const privateKeyPem = (privateKey: Uint8Array): string => pemOf("PRIVATE", privateKey);
@@ -66,12 +81,16 @@ function keysIn(key: Uint8Array | string, kind: Kind, file?: string): Uint8Array
   if (/BEGIN (ENCRYPTED|OPENSSH) PRIVATE/.test(key))
     invalid("panskill reads no encrypted key, and none in OpenSSH's form.", `${hint} Or use --signer-command.`);
 
-  const blocks = [...key.matchAll(new RegExp(`-----BEGIN (?:RSA |EC )?${kind} KEY-----([^-]*)-----END`, "g"))];
+  const titles = `(?:RSA |EC )?${kind} KEY${kind === "PUBLIC" ? "|CERTIFICATE" : ""}`;
+  const blocks = [...key.matchAll(new RegExp(`-----BEGIN (${titles})-----([^-]*)-----END`, "g"))];
   if (blocks.length === 0) invalid(`There is no ${noun} in PEM form here.`, hint);
-  return blocks.map(([, body = ""]) => {
+  return blocks.map(([, title, body = ""]) => {
     const der = fromBase64(body);
     if (der && bytesToHex(der.subarray(0, -KEY_BYTES)) === PREFIXES[kind]) return der.slice(-KEY_BYTES);
-    return invalid(`This ${noun} is damaged, or is no Ed25519 key.`, hint);
+    if (title === "CERTIFICATE")
+      return der && isCertificate(der) ? der : invalid("This certificate is damaged.", "Fetch it again.");
+    if (der && kind === "PUBLIC" && der.length > KEY_BYTES && isEcdsa(der)) return der;
+    return invalid(`This ${noun} is damaged, or is no Ed25519${kind === "PUBLIC" ? " or ECDSA" : ""} key.`, hint);
   });
 }
 
@@ -122,11 +141,12 @@ export interface Signed {
   name?: string;
 }
 
-export const isKeyId = (text = ""): boolean => /^sha256:[0-9a-f]{64}$/.test(text);
+const isKeyId = (text = ""): boolean => /^sha256:[0-9a-f]{64}$/.test(text);
 
 /** The keys that made any of the signatures, each once. One that names its key is tried with that key alone. */
-export function signersOf({ message, signatures, hasFreeIds }: Signed, keys: readonly PublicKey[]): Identity[] {
+export function signersOf({ message, signatures, hasFreeIds }: Signed, given: readonly PublicKey[]): Identity[] {
   const found = new Map<string, Identity>();
+  const keys = given.filter(isEd25519);
   for (const { keyId, bytes } of signatures) {
     const named = keys.filter(({ id }) => id === keyId);
     const others = isKeyId(keyId) && !hasFreeIds ? [] : keys.filter(({ id }) => id !== keyId);

@@ -16,9 +16,9 @@ import { signStatement } from "./envelope.ts";
 import type { Signer } from "./keys.ts";
 import { type Build, claimsOf, SUBAGENT, signFiles, statementOf, subjectOf, upstreamOf } from "./statement.ts";
 
-/** Signed output needs no warning that the source's signature file is left out. */
-export const isMoot = ({ code, file }: Diagnostic): boolean =>
-  code === "signature-dropped" && file?.endsWith(".sig") === true;
+/** Signed output needs no warning that the source's own signature file is left out. */
+export const isMoot = ({ code, file, path }: Diagnostic): boolean =>
+  code === "signature-dropped" && file?.endsWith(".sig") === true && path === undefined;
 
 /** The options that were used, without defaults, and without a path on this machine. */
 function buildOf(options: Parameters<typeof shapingOf>[0] & Options<"choosing">): Build | undefined {
@@ -55,6 +55,7 @@ export function signingSink(sink: Sink, signer: Signer, options: BatchOptions, r
   const build = buildOf(options);
   const bundled = new Collector();
   return {
+    signs: true,
     async putSkill(at, compiled, loaded, report) {
       const { name, target } = compiled;
       const ofSource = loaded && {

@@ -15,7 +15,7 @@ export function define(command: Command): void {
     .argument("<path...>", "skill folders, folders of skills, files, archives or a published folder")
     .requiredOption(
       "-k, --key <key>",
-      "a public key that you trust: a file, folder or env:NAME; repeatable",
+      "a public key or root certificate that you trust: a file, folder or env:NAME; repeatable",
       repeatable,
     )
     .option("--threshold <count>", "how many of the keys must have signed (default: 1)", Number)
@@ -27,6 +27,7 @@ export function define(command: Command): void {
     withDisplayOptions(withOptions(command, "choosing", "reading", "api", "fetching", "writing")),
     "verify skills/release-notes --key team.pub",
     "verify release-notes.zip --key trusted-keys/ --threshold 2",
+    "verify vendor/skills --key vendor-root.pem   # OpenSSF Model Signing",
     "verify out/release-notes --key team.pub --rebuild skills/release-notes",
   ).action(run);
 }
@@ -51,7 +52,12 @@ async function run(paths: string[], options: Flags, command: Command): Promise<v
 }
 
 const signersOf = ({ signers }: VerifiedSkill): string =>
-  signers.map(({ id, label }) => (label ? `${label} (${id})` : id)).join(" and ");
+  signers
+    .map(
+      ({ id, label, certificate }) =>
+        `${certificate ? `${certificate}, under ` : ""}${label ? `${label} (${id})` : id}`,
+    )
+    .join(" and ");
 
 function linesOf(skill: VerifiedSkill, colors: Colors): string[] {
   const { name, version, ok, target, rebuilt, isBundle, location } = skill;

@@ -3,8 +3,9 @@
 import { diagnostic, listOf, type Report } from "../../model/diagnostics.ts";
 import { CARRY_FILE, CONFIG_FILE, SIGNATURE_FILE, type SkillFile } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
+import { OMS_FILE } from "../../model/oms.ts";
 import type { Package } from "../../model/package.ts";
-import { baseName, folderOf } from "../../model/paths.ts";
+import { baseName, folderOf, joinPath } from "../../model/paths.ts";
 import { isSkillMd } from "../references/texts.ts";
 import { PLUGIN_CARRY_FILE, PLUGIN_SIGNATURE } from "./plugin.ts";
 import type { Client } from "./plugin-folder.ts";
@@ -28,6 +29,7 @@ export function packagingTest(clients: readonly Client[]): (path: string) => boo
     ...RIVAL_MANIFESTS,
     PLUGIN_CARRY_FILE,
     PLUGIN_SIGNATURE,
+    OMS_FILE,
     CONFIG_FILE,
     EDITOR_SCHEMA,
   ]);
@@ -52,6 +54,10 @@ export function otherFilesOf(plugin: Package, clients: readonly Client[], report
   const isMadeAnew = (path: string): boolean =>
     isPackaging(path) || isSkillMd(path) || isCarryFile(path) || twins.has(path);
   const files = all.filter(({ path }) => !isMadeAnew(path) && (parts.has(path) || !isBelow(path, owned)));
+  if (all.some(({ path }) => path === OMS_FILE)) {
+    const message = `${OMS_FILE} signs the source's files, and a plugin's manifest is written anew, so it is left out.`;
+    report(diagnostic("signature-dropped", message, { file: joinPath(plugin.location, OMS_FILE), path: "files" }));
+  }
   const personal = files.flatMap(({ path }) => (PERSONAL.test(path) ? path : []));
   if (personal.length > 0)
     report(diagnostic("left-out", `Left out, as one person's own: ${listOf(personal)}.`, { file: plugin.location }));

@@ -48,7 +48,15 @@ export async function ownFolder(source: PluginSource, client: Client, writing: W
       .filter(({ path }) => path === "" || !lands(path));
     const isWhole = missing.every(({ path }) => path !== "" && isInert(path, plugin, client));
     const keepsItsCalls = name === plugin.plugin?.name || !loaded.references;
-    if (isWhole && keepsItsCalls && worksAsItIs(loaded, client) && !source.mustCompile?.has(loaded)) {
+    // Only a compiled skill has a carry file, in which another tool's signature can wait.
+    const keepsItsSignatures = !(loaded.signatures && writing.options.signs);
+    if (
+      isWhole &&
+      keepsItsCalls &&
+      keepsItsSignatures &&
+      worksAsItIs(loaded, client) &&
+      !source.mustCompile?.has(loaded)
+    ) {
       for (const file of missing) files.set(file.path, file);
       const twin = twinOf(loaded.source);
       if (twin) files.set(twin, { ...loaded.source.manifest, path: twin });

@@ -4,9 +4,10 @@ import { diagnostic, fail, listOf, type Report, SkillError } from "../../model/d
 import { fieldsOf, skillFrom } from "../../model/fields.ts";
 import { byPath, CARRY_FILE, memoryFile, SIGNATURE_FILE, type SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, SkillSource } from "../../model/format.ts";
-import { defined, isObject, isTextList, own } from "../../model/json.ts";
+import { defined, isObject, isTextList, own, unlessEmpty } from "../../model/json.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { confine, joinPath } from "../../model/paths.ts";
+import { OMS_FILE, OMS_MODEL_FILE } from "../../model/oms.ts";
+import { baseName, confine, folderOf, joinPath } from "../../model/paths.ts";
 import { type BodySyntax, type Skill, SkillSchema } from "../../model/schema.ts";
 import { statedSyntax } from "../../model/syntax.ts";
 import { fingerprint } from "../../model/text/canonical.ts";
@@ -15,6 +16,7 @@ import { parseJson } from "../../model/text/json.ts";
 import { validate } from "../../model/text/validate.ts";
 import { ignoredGrants } from "../dialects.ts";
 import { isLitter } from "../find/folder.ts";
+import { isWithin } from "../references/paths.ts";
 import { fileBase, fileFingerprint, headerBase } from "./create.ts";
 import { joinPieces } from "./delta.ts";
 import { withinWhatItSaysAlone } from "./guards.ts";
@@ -93,7 +95,21 @@ export function restore(
       file,
       hint: DAMAGED_HINT,
     });
-  return { ...output, skill, resources: restoreFiles(output.resources, carry.files, trusted) };
+  const resources = restoreFiles(output.resources, carry.files, trusted);
+  return { ...output, skill, resources, signatures: restoreSignatures(output, resources, carry) };
+}
+
+/** One that lies in the output is the later one. */
+function restoreSignatures({ signatures = [] }: LoadedSkill, resources: SkillFile[], carry: Carry) {
+  const waiting = Object.entries(carry.signatures ?? {}).flatMap(([path, { seen, text }]) => {
+    const file = memoryFile(path, text);
+    const folder = joinPath(folderOf(path), "");
+    const hasPlace = folder === "" || resources.some((each) => each.path.startsWith(folder));
+    const isTaken = [...resources, ...signatures.map((each) => each.file)].some((each) => isWithin(each.path, path));
+    const isSignature = [OMS_FILE, OMS_MODEL_FILE].includes(baseName(path)) && confine(path) === path;
+    return isSignature && hasPlace && !isTaken ? { file, seen } : [];
+  });
+  return unlessEmpty([...signatures, ...waiting]);
 }
 
 function restoreHeader(output: Skill, { header, source }: Carry): string | undefined {

@@ -70,6 +70,10 @@ export const CarrySchema = z
         policy: text.optional().describe("The text of agents/openai.yaml, where that was left out."),
       })
       .optional(),
+    signatures: z
+      .record(text, z.strictObject({ seen: text, text }))
+      .optional()
+      .describe("Other tools' signatures, by their paths. Each comes back beside files with the digest `seen`."),
     references: z
       .strictObject({
         texts: z

@@ -4,6 +4,7 @@ import { type Diagnostic, diagnostic, fail, type Place, placeAt, unlessFaulty } 
 import { byPath, type SkillFile } from "../../model/files.ts";
 import type { Found, LoadedSkill, Neighbour, SkillSource } from "../../model/format.ts";
 import { formatSize, LIMITS } from "../../model/limits.ts";
+import { OMS_FILE } from "../../model/oms.ts";
 import { baseName, folderOf, joinPath } from "../../model/paths.ts";
 import { withEveryRestriction } from "../settings/override.ts";
 import { isMarkdown, isTemplate } from "./links.ts";
@@ -204,11 +205,11 @@ export class Surroundings {
       .filter((file) => this.#mayBeRead(file.path));
   }
 
-  /** A copy of a restricted skill's instructions would be free of the restriction. */
+  /** A copy of a restricted skill's instructions would be free of the restriction, and a signature would not hold. */
   #mayBeRead(path: string): boolean {
     const other = this.skillAt(path);
     const isManifest = other && path === manifestAt(other);
-    if (!isManifest) return !isSkillMd(path);
+    if (!isManifest) return !isSkillMd(path) && baseName(path) !== OMS_FILE;
     const loaded = this.read(other);
     if (!loaded || Object.values(loaded.settings ?? {}).includes(false)) return false;
     const { modelInvocable, deniedTools, governance } = withEveryRestriction(loaded).skill;

@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { checkDepth, sizeGuard } from "../../compiler/find/folder.ts";
 import { byPath, memoryFile, SIGNATURE_FILE, signaturePathOf } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
+import { OMS_FILE, OMS_MODEL_FILE } from "../../model/oms.ts";
 import { type Entry, type ListedSource, linkEntry } from "../../signing/entries.ts";
 import { DiskContent } from "./content.ts";
 import { nearestWith } from "./paths.ts";
@@ -43,4 +44,5 @@ export const entriesOf = (source: ListedSource, skip?: (path: string) => boolean
 /** Whether a signature file covers a skill on disk: its own, or that of a skill or plugin around it. */
 export const hasSignatureFile = (source: SkillSource): boolean =>
   source.file(signaturePathOf(source)) !== undefined ||
-  nearestWith(source.realPath ?? source.location, SIGNATURE_FILE) !== undefined;
+  source.file(OMS_MODEL_FILE) !== undefined ||
+  nearestWith(source.realPath ?? source.location, SIGNATURE_FILE, OMS_FILE) !== undefined;

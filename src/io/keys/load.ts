@@ -6,18 +6,20 @@ import { joinPath } from "../../model/paths.ts";
 import { KEY_MATERIAL } from "../../model/private-keys.ts";
 import {
   holdsPrivateKey,
+  isEd25519,
   keySigner,
   type PublicKey,
   parsePrivateKey,
   parsePublicKeys,
   type Signer,
 } from "../../signing/keys.ts";
+import { checkTrustedKey } from "../../signing/schemes/oms/signer.node.ts";
 import { follow } from "../disk/paths.ts";
 import { commandSigner } from "./command-signer.ts";
 
 export const KEY_VARIABLE = "PANSKILL_KEY";
 
-/** A file, a folder of `.pub` and `.pem` files, `env:NAME`, PEM text, 32 raw bytes, or a key that is loaded. */
+/** A file, a folder of `.pub`, `.pem` and `.crt` files, `env:NAME`, PEM text, 32 raw bytes, or a key that is loaded. */
 export type KeyChoice = string | Uint8Array | PublicKey;
 
 export interface SignerOptions {
@@ -37,22 +39,29 @@ export function loadPublicKeys(choices: KeyChoice | readonly KeyChoice[]): Publi
       return follow(choice)?.stats.isDirectory() ? keysInFolder(choice) : parsePublicKeys(...keyText(choice));
     return isLoaded(choice) ? [choice] : parsePublicKeys(choice);
   });
+  for (const key of keys) if (!isEd25519(key)) checkTrustedKey(key);
   return [...new Map(keys.map((key) => [key.id, key])).values()];
 }
 
 function keysInFolder(folder: string): PublicKey[] {
   const files = readdirSync(folder)
-    .filter((name) => /^[^.].*\.(pub|pem)$/.test(name))
+    .filter((name) => /^[^.].*\.(pub|pem|crt)$/.test(name))
     .sort()
     .map((name) => keyText(joinPath(folder, name)));
   const keys = files.flatMap(([text, label]) => (holdsPrivateKey(text) ? [] : parsePublicKeys(text, label)));
-  return keys.length > 0 ? keys : fail("invalid-key", `There is no public key (.pub or .pem) in ${folder}.`);
+  return keys.length > 0
+    ? keys
+    : fail("invalid-key", `There is no public key or certificate (.pub, .pem or .crt) in ${folder}.`);
 }
 
 /** The signer that the options name. Without any, the key comes from the environment. */
 export function requireSigner({ key, signerCommand, signer }: SignerOptions, alternative = ""): Signer {
   if (signer) return signer;
-  if (signerCommand !== undefined) return commandSigner(signerCommand, loadPublicKeys(key ?? [])[0]?.bytes);
+  if (signerCommand !== undefined) {
+    const [own] = loadPublicKeys(key ?? []);
+    if (own && !isEd25519(own)) fail("invalid-key", "panskill signs only with an Ed25519 key.", { file: own.label });
+    return commandSigner(signerCommand, own?.bytes);
+  }
   const choice = key ?? (process.env[KEY_VARIABLE] && `env:${KEY_VARIABLE}`);
   if (choice) return keySigner(typeof choice === "string" ? parsePrivateKey(...keyText(choice)) : choice);
   throw new UsageError(

@@ -1,58 +1,65 @@
-// The signatures that Aeon and Graphorin keep inside the one file that they sign, and when `sign` writes one.
+// The signatures that Aeon and Graphorin keep inside the one file that they sign.
 
-import { diagnostic, fail, type Report } from "../../model/diagnostics.ts";
-import type { LoadedSkill } from "../../model/format.ts";
+import { manifestAmong } from "../../compiler/find/find.ts";
+import { diagnostic, listOf } from "../../model/diagnostics.ts";
+import { memoryFile } from "../../model/files.ts";
+import type { FormatId } from "../../model/target.ts";
 import { type Document, documentOf } from "../../model/text/document.ts";
 import { parseJson } from "../../model/text/json.ts";
-import { type Signed, type Signer, signerId } from "../keys.ts";
-import { aeonSignatureIn, signAeonText } from "./aeon.ts";
-import { type GraphorinOptions, graphorinSignatureIn, signGraphorin } from "./graphorin.ts";
+import { noDifferences } from "../differences.ts";
+import { type Entry, isCovered } from "../entries.ts";
+import { claimedBy, distrust } from "../envelope.ts";
+import { isEd25519, type Signed, signersOf } from "../keys.ts";
+import type { Coverage, Scheme } from "../scheme.ts";
+import { subjectOf } from "../statement.ts";
+import { aeonSignatureIn } from "./aeon.ts";
+import { graphorinSignatureIn } from "./graphorin.ts";
 
-export type EmbeddedScheme = "aeon" | "graphorin";
+export const aeon = embeddedIn("aeon", "aeon", (document) => aeonSignatureIn(parseJson(document)));
+export const graphorin = embeddedIn("graphorin", "skill-md", ({ text }) => graphorinSignatureIn(text));
 
-export const schemeOf = (format: string | undefined): EmbeddedScheme | undefined =>
-  format === "aeon" ? "aeon" : format === "skill-md" ? "graphorin" : undefined;
-
-export const embeddedSignatureIn = (document: Document, scheme?: EmbeddedScheme): Signed | undefined =>
-  scheme === "aeon" ? aeonSignatureIn(parseJson(document)) : graphorinSignatureIn(document.text);
-
-/** Giving `publisher` asks for Graphorin's signature. The default of `publishedAt` is now. */
-export interface EmbedOptions extends Partial<GraphorinOptions> {
-  /** The default is to embed only in an Aeon document that is named directly, and holds no other key's signature. */
-  embed?: boolean;
-  /** Aeon's `publicKeyId`. The default is the key's id. */
-  keyId?: string;
+function embeddedIn(name: Scheme["name"], format: FormatId, parse: (document: Document) => Signed | undefined): Scheme {
+  return {
+    name,
+    takes: isEd25519,
+    find(entries, { manifest = manifestAmong(entries.map(({ path }) => path)) }) {
+      return manifest?.format === format
+        ? entries.find(({ path, kind }) => path === manifest.name && !kind)
+        : undefined;
+    },
+    read(entry, entries, { location = "" }) {
+      const document = documentOf(entry, location);
+      const signed = parse(document);
+      if (!signed) return undefined;
+      return {
+        claimed: claimedBy(signed),
+        name: signed.name,
+        isEmbedded: true,
+        signers(keys) {
+          const signers = signersOf(signed, keys);
+          if (signers.length > 0) return signers;
+          // Without a digest to compare, an edit and a stranger's key look the same, unless the block names a given key.
+          const doubt = { ...distrust(signed, keys), file: document.file };
+          const message = `The signature in ${entry.path} holds for none of the given keys: the file was changed, or another key signed it.`;
+          return doubt.code === "signature-invalid" ? doubt : { ...doubt, message };
+        },
+        compare: () => coverageOf(entry, entries, document),
+      };
+    },
+  };
 }
 
-/** The manifest with its signature, or `undefined` if none is to be embedded. */
-export async function embeddedText(
-  { source, skill }: LoadedSkill,
-  signer: Signer,
-  options: EmbedOptions & { isNamed: boolean },
-  report: Report,
-): Promise<string | undefined> {
-  const { publisher, keyUrl, keyId = signerId(signer) } = options;
-  const scheme = schemeOf(source.format);
-  const earlier = skill.signature?.block;
-  const isByOther = scheme === "aeon" && earlier !== undefined && earlier.publicKeyId !== keyId;
-  const { embed = scheme === "aeon" ? options.isNamed && !isByOther : publisher !== undefined } = options;
-  if (!embed) return undefined;
-  if (!scheme) fail("cannot-embed", "Only an Aeon document or a SKILL.md can hold a signature.");
-  const document = documentOf(source.manifest, source.location);
-
-  if (scheme === "aeon") {
-    if (!keyId) fail("cannot-embed", "Aeon's signature names its key.", { hint: "Pass --key or --key-id." });
-    if (isByOther) {
-      const message = `An Aeon document holds one signature, so that of ${earlier.publicKeyId} is replaced.`;
-      report(diagnostic("signature-replaced", message, { file: document.file, skill: skill.name }));
-    }
-    return signAeonText(document, signer, keyId);
-  }
-  if (!publisher) fail("cannot-embed", "Graphorin's signature names its publisher.", { hint: "Pass --publisher." });
-  const signedAt = (publishedAt: string): Promise<string> =>
-    signGraphorin(document.text, signer, { publisher, publishedAt, keyUrl });
-  if (options.publishedAt) return signedAt(options.publishedAt);
-  // Signing again changes nothing, not even the time.
-  if (earlier && (await signedAt(String(earlier.publishedAt))) === document.text) return document.text;
-  return signedAt(new Date().toISOString().replace(/\.\d+/, ""));
+function coverageOf(entry: Entry, entries: readonly Entry[], { file, text }: Document): Coverage {
+  const added = entries.filter((each) => each !== entry && isCovered(each)).map(({ path }) => path);
+  // The digest is that of the text which was checked, since the file may have changed by now.
+  if (added.length === 0)
+    return { ...noDifferences(), subjects: [subjectOf(memoryFile(entry.path, text, entry.executable))] };
+  const message = `The signature in ${entry.path} covers that file alone, so it cannot vouch for ${listOf(added)}.`;
+  const hint = "Its publisher signs the whole folder with `panskill sign`.";
+  return {
+    ...noDifferences(),
+    added,
+    subjects: [],
+    diagnostics: [diagnostic("signature-partial", message, { file, hint })],
+  };
 }
