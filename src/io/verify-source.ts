@@ -2,7 +2,6 @@
 // none is needed.
 
 import { type Diagnostic, diagnostic, fail, listOf, type Report, SkillError } from "../model/diagnostics.ts";
-import { byCaller } from "../model/wording.ts";
 import type { Fetched, Trust } from "./fetch/context.ts";
 import { asCommand, requireSignedHooks } from "./verify-plugin.ts";
 import { verifySource } from "./verify-skill.ts";
@@ -39,8 +38,8 @@ export function acceptUnsigned(faults: Diagnostic[], { keys, allowUnsigned }: Tr
   if (isIntact && allowUnsigned) return;
   if (isIntact && keys.length === 0) {
     const message = "A skill from elsewhere needs a signature by a key that you trust, and no key was given.";
-    const option = byCaller({ command: "--key (or --verify-key, where --key signs)", program: "--verify-key" });
-    const hint = `Give its publisher's public key or root certificate with ${option}. Or read it yourself, and accept it with --allow-unsigned.`;
+    const hint =
+      "Give its publisher's public key or root certificate with --verify-key. Or see what it may do with `panskill review`, and accept it with --allow-unsigned.";
     fail("signature-required", message, { file, hint });
   }
   const gravestFirst = faults.toSorted((a, b) => Number(isUnvouched(a)) - Number(isUnvouched(b)));

@@ -66,7 +66,7 @@ export const OPTION_GROUPS = {
     verifyKey: {
       takes: "key",
       kind: "repeatable",
-      help: "a public key that you trust, or a folder of them (repeatable); refuse a source that none of them signed",
+      help: "a public key or root certificate that you trust: a file, a folder or env:NAME (repeatable); refuse a source that none of them signed",
     },
     allowUnsigned: { help: "accept a source that no trusted key has signed" },
     registry: { takes: "url", help: "the npm registry (default: the one that npm uses)" },

@@ -13,7 +13,16 @@ import { requireSigner, type SignerOptions } from "../io/keys/load.ts";
 import { kindOfPath } from "../io/kinds.ts";
 import { withLock } from "../io/output/workspace.ts";
 import { replaceFile } from "../io/output/write-file.ts";
-import { attempt, type Diagnostic, fail, listOf, passes, type Report, UsageError } from "../model/diagnostics.ts";
+import {
+  attempt,
+  type Diagnostic,
+  diagnostic,
+  fail,
+  listOf,
+  passes,
+  type Report,
+  UsageError,
+} from "../model/diagnostics.ts";
 import { byPath, type SkillFile, signaturePathOf, WORKSPACE_PREFIX } from "../model/files.ts";
 import type { LoadedSkill, SkillSource } from "../model/format.ts";
 import { type Entry, filesReadWith, isBehind, isCovered, sourceLimitedTo } from "../signing/entries.ts";
@@ -167,6 +176,11 @@ async function signSkill(source: SkillSource, run: Run, report: Report): Promise
   const claims = claimsOf(loaded.skill, source.format === "ir" ? "ir" : UNCOMPILED);
   const statement = statementOf(entries, { ...claims, needs: needs.length > 0 ? needs.map(subjectOf) : undefined });
   const signers = await putSignature({ location, path }, statement, run.signer, report);
+  for (const { file } of loaded.signatures?.filter(({ file, seen }) => !seen && !file.path.includes("/")) ?? []) {
+    const message = `${file.path} does not list ${path}, so a verifier other than panskill takes that for an added file.`;
+    const hint = `Have that verifier ignore ${path}.`;
+    report(diagnostic("foreign-signature", message, { file: join(location, file.path), hint }));
+  }
   const signatures = embedded === undefined ? [path] : [manifest.path, path];
   return { ...result, signatures, signers };
 }

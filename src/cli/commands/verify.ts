@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { plural, UsageError } from "../../model/diagnostics.ts";
 import { OPTIONS } from "../../model/options.ts";
 import { type VerifiedSkill, type VerifyOptions, verify } from "../../release/verify.ts";
@@ -8,16 +8,13 @@ import { repeatable, withDisplayOptions, withExamples, withOptions } from "../op
 import { LISTED } from "../render.ts";
 import { type Colors, printable } from "../terminal.ts";
 
-type Flags = VerifyOptions & DisplayOptions & { to?: string };
+type Flags = Partial<VerifyOptions> & DisplayOptions & { to?: string };
 
 export function define(command: Command): void {
   command
     .argument("<path...>", "skill folders, folders of skills, files, archives or a published folder")
-    .requiredOption(
-      "-k, --key <key>",
-      "a public key or root certificate that you trust: a file, folder or env:NAME; repeatable",
-      repeatable,
-    )
+    // The same as --verify-key. Given both, that one holds for the sources of --rebuild.
+    .addOption(new Option("-k, --verify-key <key>").argParser(repeatable).hideHelp())
     .option("--threshold <count>", "how many of the keys must have signed (default: 1)", Number)
     .option("--skills-only", "only warn of scripts, settings and other files outside every skill")
     .option("--strict", "fail on a warning too")
@@ -25,17 +22,21 @@ export function define(command: Command): void {
     .option("-t, --to <target>", "the target for --rebuild, where the signature names none that is built in");
   withExamples(
     withDisplayOptions(withOptions(command, "choosing", "reading", "api", "fetching", "writing")),
-    "verify skills/release-notes --key team.pub",
-    "verify release-notes.zip --key trusted-keys/ --threshold 2",
-    "verify vendor/skills --key vendor-root.pem   # OpenSSF Model Signing",
-    "verify out/release-notes --key team.pub --rebuild skills/release-notes",
+    "verify skills/release-notes --verify-key team.pub",
+    "verify release-notes.zip --verify-key trusted-keys/ --threshold 2",
+    "verify vendor/skills --verify-key vendor-root.pem   # OpenSSF Model Signing",
+    "verify out/release-notes --verify-key team.pub --rebuild skills/release-notes",
   ).action(run);
 }
 
-async function run(paths: string[], options: Flags, command: Command): Promise<void> {
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
+  const { key = flags.verifyKey } = flags;
+  if (!key)
+    throw new UsageError("No key was given.", "Pass the publisher's public key or root certificate with --verify-key.");
+  const options = { ...flags, key, verifyKey: flags.key && flags.verifyKey };
   const needless = command.options.find((flag) => {
-    const name = flag.attributeName();
-    return (name in OPTIONS || name === "to") && command.getOptionValue(name) !== undefined;
+    const name = flag.attributeName() as keyof Flags;
+    return (name in OPTIONS || name === "to") && options[name] !== undefined;
   });
   if (needless && !options.rebuild) throw new UsageError(`${needless.long} has an effect only with --rebuild.`);
   const result = await verify(paths, { ...options, target: options.to });

@@ -1,0 +1,64 @@
+// Signs as OpenSSF Model Signing does, with keys and chains that openssl makes.
+import { createHash, createPublicKey, sign, X509Certificate } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import { run } from "./support.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "panskill-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+writeFileSync(join(folder, "bare.cnf"), "[req]\ndistinguished_name=names\n[names]\n");
+
+export const AUTHORITY = ["basicConstraints=critical,CA:TRUE", "keyUsage=critical,keyCertSign"];
+export const SIGNING = ["keyUsage=critical,digitalSignature"];
+
+let count = 0;
+
+/** A certificate for 30 days, under `issuer` or else its own. */
+export function certificate(name, extensions, issuer = undefined, curve = "P-256") {
+  const stem = `${count++}`;
+  const args = `req -x509 -config bare.cnf -nodes -days 30 -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout ${stem}.key`;
+  const signedBy = issuer ? ["-CA", `${issuer.stem}.pem`, "-CAkey", `${issuer.stem}.key`] : [];
+  const added = extensions.flatMap((each) => ["-addext", each]);
+  run(folder, "openssl", ...args.split(" "), "-out", `${stem}.pem`, "-subj", `/CN=${name}`, ...signedBy, ...added);
+  const [key, pem] = ["key", "pem"].map((ending) => readFileSync(join(folder, `${stem}.${ending}`), "utf8"));
+  const pub = createPublicKey(key).export({ type: "spki", format: "pem" });
+  return { stem, key, pem, pub, hash: { "P-256": "sha256", "P-384": "sha384", "P-521": "sha512" }[curve], issuer };
+}
+
+const sha256 = (data) => createHash("sha256").update(data).digest("hex");
+const chainOf = (each) =>
+  each ? [{ rawBytes: new X509Certificate(each.pem).raw.toString("base64") }, ...chainOf(each.issuer)] : [];
+
+/** The text of a bundle over these files. It carries the signer's whole chain, unless `material` says otherwise. */
+export function bundleOf(files, signer, { ignore = [], material = undefined, algorithm = "sha256" } = {}) {
+  const resources = Object.entries(files).map(([name, data]) => ({ name, algorithm, digest: sha256(data) }));
+  const payload = JSON.stringify({
+    _type: "https://in-toto.io/Statement/v1",
+    subject: [
+      { name: "any", digest: { sha256: sha256(Buffer.from(resources.map((each) => each.digest).join(""), "hex")) } },
+    ],
+    predicateType: "https://model_signing/signature/v1.0",
+    predicate: {
+      resources,
+      serialization: { method: "files", hash_type: algorithm, allow_symlinks: false, ignore_paths: ignore },
+    },
+  });
+  const payloadType = "application/vnd.in-toto+json";
+  const message = `DSSEv1 ${payloadType.length} ${payloadType} ${Buffer.byteLength(payload)} ${payload}`;
+  const sig = sign(signer.hash, Buffer.from(message), signer.key).toString("base64");
+  return JSON.stringify({
+    mediaType: "application/vnd.dev.sigstore.bundle.v0.3+json",
+    verificationMaterial: material ?? { x509CertificateChain: { certificates: chainOf(signer) } },
+    dsseEnvelope: { payload: Buffer.from(payload).toString("base64"), payloadType, signatures: [{ sig, keyid: null }] },
+  });
+}
+
+export const byKey = ({ pub }) => ({ material: { publicKey: { hint: sha256(pub) } } });
+export const keyless = (signer) => ({ material: { certificate: chainOf(signer)[0] } });
+
+export const signedBy = (files, signer, options = {}) => ({
+  ...files,
+  "skill.oms.sig": bundleOf(files, signer, options),
+});
