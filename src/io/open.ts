@@ -16,7 +16,7 @@ import { findLocalOffer, type LocalOptions } from "./disk/local.ts";
 import type { FetchContext, Fetched, FetchOptions, Trust } from "./fetch/context.ts";
 import type { SourceSpec } from "./fetch/spec.ts";
 import type { KeyChoice } from "./keys/load.ts";
-import { isAddress, kindOfPath, listedIn } from "./kinds.ts";
+import { isAddress, isPath, kindOfPath } from "./kinds.ts";
 import { resolveTarget, type TargetChoice } from "./targets.ts";
 
 export interface SourceOptions
@@ -123,10 +123,10 @@ async function offerAt(
     return (await attempt(spec.kind === "path" ? spec.path : undefined, report, opening)) ?? failed;
   }
 
-  const isPath = typeof source === "string" && source !== "" && !isAddress(source) && !listedIn(source);
+  const isLocal = typeof source === "string" && source !== "" && isPath(source);
   const parse = async (): Promise<SourceSpec> =>
     typeof source === "string" ? (await remote()).parseSource(source) : source;
-  const spec: SourceSpec | undefined = isPath
+  const spec: SourceSpec | undefined = isLocal
     ? { kind: "path", path: source }
     : await attempt(undefined, report, parse);
   if (!spec) return failed;

@@ -137,8 +137,8 @@ export interface ReadContext {
   readonly conflictPolicy?: "warn" | "error" | "silent";
 }
 
-/** Finds a field in the manifest or, given `body` and an offset, a place in the instructions. */
-export type Locate = (field: string, offset?: number) => Place;
+/** Finds a field in the manifest or, given `body` and offsets, a place in the instructions. */
+export type Locate = (field: string, offset?: number, end?: number) => Place;
 
 export interface Reading {
   skill: Skill;

@@ -5,6 +5,7 @@ import { isLitterPath, isOutside } from "../compiler/find/skill-files.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostics.ts";
 import { LIMITS } from "../model/limits.ts";
 import { joinPath } from "../model/paths.ts";
+import { isPointer, refusePointer } from "../model/unfetched.ts";
 import type { Entry } from "./entries.ts";
 import type { Subject } from "./statement.ts";
 
@@ -41,6 +42,7 @@ export function differences(
     } else if (kind !== (subject.annotations.link && "link")) {
       add("changed", path, `was signed as a ${subject.annotations.link ? "link" : "regular file"}, and is none now`);
     } else if (sha256(content.chunks()) !== subject.digest.sha256) {
+      if (isPointer(content)) refusePointer(path, joinPath(location, path));
       if (differsInLineEnds(entry, subject)) {
         const hint = "Git converts line ends on checkout. Put `* -text` in .gitattributes, and check out again.";
         add("changed", path, "was changed after signing, but only in its line ends (CRLF and LF)", hint);

@@ -1,7 +1,7 @@
 // Another tool's signature never lies beside content that panskill changed.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compile, convert, targets } from "../../src/index.ts";
+import { compile, convert } from "../../src/index.ts";
 import { pack, readArchive, sign, verify } from "../../src/sign.ts";
 import { panskill } from "../support/cli.ts";
 import { readTree, skillMd, writeTree } from "../support/files.ts";
@@ -19,7 +19,7 @@ async function compiled(files, target, options = {}) {
   return { files: Object.fromEntries(output.map(({ path, content }) => [path, content.text()])), fates, told };
 }
 
-const via = targets.flatMap(({ name, bundle }) => (bundle ? [] : name));
+const via = ["agentskills", "claude", "claude-ai", "codex", "graphorin", "aeon", "agentium", "ir", "openapi"];
 
 test.each(via)("for %s it stays with the same files or waits, and comes back with the source's", async (target) => {
   const there = await compiled(SIGNED, target, { serverUrl: "https://example.com" });

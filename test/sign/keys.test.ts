@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { forShell } from "../../src/io/keys/command-signer.ts";
 import { loadPublicKeys, sign, verify, verifyBytes } from "../../src/sign.ts";
 import { panskill } from "../support/cli.ts";
 import { ALICE, BOB, codesOf, project, run } from "./support.ts";
@@ -105,4 +106,10 @@ describe("an outside signer", () => {
     expect(codesOf(await sign(skill, options))).toEqual(["signer-failed"]);
     expect(readdirSync(skill)).toEqual(["SKILL.md", "references", "scripts"]);
   });
+});
+
+test("a signer command names the message in one way on every system", () => {
+  const command = 'sign -in "$PANSKILL_MESSAGE" ${PANSKILL_MESSAGE}';
+  expect(forShell(command, "win32")).toBe('sign -in "%PANSKILL_MESSAGE%" %PANSKILL_MESSAGE%');
+  expect(forShell(command, "linux")).toBe(command);
 });

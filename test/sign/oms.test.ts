@@ -146,6 +146,11 @@ describe("the files", () => {
     expect(codesOf(await verify(skill, { key: ROOT.pem }))).toEqual(["file-changed"]);
   });
 
+  test("are not called tampered where Git LFS has left a pointer", () => {
+    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 14\n`;
+    expect(codesOf(check({ ...SIGNED, "references/table.md": pointer }))).toEqual(["not-fetched"]);
+  });
+
   test("must include the manifest", () => {
     const files = signedBy({ "a.md": "" }, SIGNER, { ignore: ["SKILL.md"] });
     expect(codesOf(check({ ...files, "SKILL.md": TIDES["SKILL.md"] }))).toEqual(["signature-partial"]);

@@ -14,7 +14,7 @@ export function define(command: Command): void {
   command
     .argument("<path...>", "skill folders, folders of skills, files, archives or a published folder")
     // The same as --verify-key. Given both, that one holds for the sources of --rebuild.
-    .addOption(new Option("-k, --verify-key <key>").argParser(repeatable).hideHelp())
+    .addOption(new Option("-k, --key <key>").argParser(repeatable).hideHelp())
     .option("--threshold <count>", "how many of the keys must have signed (default: 1)", Number)
     .option("--skills-only", "only warn of scripts, settings and other files outside every skill")
     .option("--strict", "fail on a warning too")

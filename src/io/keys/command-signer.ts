@@ -23,6 +23,12 @@ export const commandSigner = (command: string, publicKey?: Uint8Array): Signer =
   },
 });
 
+/** cmd.exe spells a variable in its own way. */
+export const forShell = (command: string, platform = process.platform): string =>
+  platform === "win32"
+    ? command.replace(/\$PANSKILL_MESSAGE\b|\$\{PANSKILL_MESSAGE\}/g, "%PANSKILL_MESSAGE%")
+    : command;
+
 /** The input is a file, since openssl cannot sign from a pipe with Ed25519. */
 function run(command: string, message: Uint8Array): Buffer {
   const folder = mkdtempSync(join(tmpdir(), "panskill-sign-"));
@@ -30,7 +36,7 @@ function run(command: string, message: Uint8Array): Buffer {
     const file = join(folder, "message");
     writeFileSync(file, message);
     const input = openSync(file, "r");
-    const { status, signal, error, stdout, stderr } = spawnSync(command, {
+    const { status, signal, error, stdout, stderr } = spawnSync(forShell(command), {
       shell: true,
       stdio: [input, "pipe", "pipe"],
       env: { ...process.env, PANSKILL_MESSAGE: file },
