@@ -7,7 +7,6 @@ import { FEATURES, supportOf } from "../src/compiler/features.ts";
 import { targets } from "../src/compiler/targets.ts";
 import { CODES_BY_AREA } from "../src/model/codes.ts";
 import { formatSize, LIMITS } from "../src/model/limits.ts";
-import { MARKDOWN_LIMITS } from "../src/model/text/markdown.ts";
 import { panskill } from "./support/cli.ts";
 import { blocksOf, runDocCommands } from "./support/doc-commands.ts";
 import { ROOT, scratch } from "./support/files.ts";
@@ -82,10 +81,6 @@ test("the table of limits is current", async () => {
     ["placeholders and inline commands in a body", count(LIMITS.placeholders)],
     ["a path in an archive, or of a resource that is asked for", `${count(LIMITS.pathLength)} characters`],
     ["a skill", `${count(LIMITS.skillFiles)} files, ${formatSize(LIMITS.skillBytes)}`],
-    [
-      "Markdown that must be parsed: to check its links, or to renumber arguments beside code",
-      `${formatSize(MARKDOWN_LIMITS.length)}, ${formatSize(MARKDOWN_LIMITS.block)} a list item, quotation or piece of HTML. A longer line, or one with over ${MARKDOWN_LIMITS.brackets} opening brackets, is passed over as data.`,
-    ],
   ];
   await expectPart("docs/converting.md", "limits", table([["What", "Limit"], ...rows]));
 });

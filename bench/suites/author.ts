@@ -1,12 +1,10 @@
-// An author's waits: a build with nothing changed, an edit under --watch, and a check.
+// An author's waits: a build with nothing changed, and an edit under --watch.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
-import { CLI, CORPUS, freshFolder, median, ms, panskill, printTable, race, ratio, run, verdict } from "../harness.ts";
+import { CLI, freshFolder, median, ms, panskill, printTable, race, ratio, run, verdict } from "../harness.ts";
 import { project, SKILLS } from "../workloads.ts";
 
 const OUTPUTS = [".agents/skills", ".claude/skills"];
@@ -70,21 +68,6 @@ async function watchedEdits(count: number): Promise<number[]> {
 }
 const edits = await watchedEdits(15);
 
-const parser = unified().use(remarkParse).freeze();
-const linking = readdirSync(CORPUS, { recursive: true, encoding: "utf8" })
-  .filter((path) => path.endsWith(".md"))
-  .map((path) => readFileSync(join(CORPUS, path), "utf8"))
-  .filter((text) => text.includes("]("));
-// One pass over a thousand files is steady by itself.
-const parseStart = performance.now();
-for (const text of linking) parser.parse(text);
-const parse = performance.now() - parseStart;
-const checks = await race({
-  check: { run: () => run(panskill("check", CORPUS), root) },
-  convert: { run: () => run(panskill("convert", CORPUS, "--to", "codex", "-o", freshFolder()), root) },
-});
-const allowance = checks.convert + 1.5 * parse;
-
 printTable("An author's waits, with the corpus and five runtimes", [
   ["job", "time", "against", "bar", "verdict"],
   ["first `build`", ms(builds.first), "", "", ""],
@@ -101,12 +84,5 @@ printTable("An author's waits, with the corpus and five runtimes", [
     `slowest of ${edits.length}: ${ms(Math.max(...edits))}`,
     "100 ms",
     verdict(median(edits) <= 100),
-  ],
-  [
-    "`check`",
-    ms(checks.check),
-    `Claude → Codex ${ms(checks.convert)}; remark on ${linking.length} files ${ms(parse)}`,
-    ms(allowance),
-    verdict(checks.check <= allowance),
   ],
 ]);

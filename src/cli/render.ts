@@ -1,7 +1,7 @@
 // Diagnostics for a person: each with its place and source line, and for a long run a summary by cause.
 
 import { CODES, type Severity } from "../model/codes.ts";
-import { type Diagnostic, listOf } from "../model/diagnostics.ts";
+import { type Diagnostic, listOf, type Place } from "../model/diagnostics.ts";
 import { own } from "../model/json.ts";
 import { type Colors, printable, table } from "./terminal.ts";
 
@@ -55,17 +55,25 @@ function acrossTargets(diagnostics: readonly Diagnostic[]): Cause[] {
   });
 }
 
+/** A place of several lines is underlined to the end of its first. */
+function underlineOf(excerpt: string, place: Place): [indent: string, underline: string] {
+  const { line, column = 1, endLine = line, endColumn = column, excerptColumn = 1 } = place;
+  const start = excerptColumn - 1;
+  const marked = excerpt.slice(start, endLine === line ? start + endColumn - column : undefined);
+  return [" ".repeat(printable(excerpt.slice(0, start)).length), "^".repeat(printable(marked).length || 1)];
+}
+
 function renderDiagnostic({ severity, code, message, ...details }: Cause, colors: Colors): string[] {
-  const { file, line, column, excerpt, excerptColumn = 1, expected, actual, hint, targets } = details;
+  const { file, line, column, excerpt, expected, actual, hint, targets } = details;
   const paint = tint(colors, severity);
   const place = file ? `${colors.bold(printable(file))}${line ? `:${line}:${column}` : ""}: ` : "";
   const lines = [`${place}${paint(colors.bold(wordFor(severity)))}: ${printable(message)} ${colors.dim(`[${code}]`)}`];
   if (excerpt?.trim()) {
     const number = String(line).padStart(4);
-    const indent = " ".repeat(printable(excerpt.slice(0, excerptColumn - 1)).length);
+    const [indent, underline] = underlineOf(excerpt, details);
     lines.push(
       `${colors.dim(`${number} |`)} ${printable(excerpt)}`,
-      `${colors.dim(`${" ".repeat(number.length)} |`)} ${indent}${paint("^")}`,
+      `${colors.dim(`${" ".repeat(number.length)} |`)} ${indent}${paint(underline)}`,
     );
   }
   for (const [label, text] of Object.entries({ expected, found: actual, for: targets, hint })) {

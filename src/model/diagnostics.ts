@@ -10,6 +10,9 @@ export interface Place {
   file?: string;
   line?: number;
   column?: number;
+  /** Just past the last character. */
+  endLine?: number;
+  endColumn?: number;
   /** The text around the column, for display; `excerptColumn` is the column within it. */
   excerpt?: string;
   excerptColumn?: number;
@@ -18,6 +21,8 @@ export interface Place {
 export interface Details extends Place {
   /** The field concerned. */
   path?: string;
+  /** What in that field it is about, where there may be several: a link's file, for one. A baseline goes by it. */
+  subject?: string;
   expected?: string;
   actual?: string;
   hint?: string;
@@ -47,19 +52,34 @@ export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
 
 const EXCERPT_REACH = 100;
 
-export function placeAt(file: string, text: string, offset: number): Place {
-  let line = 1;
-  let lineStart = 0;
-  for (let end = text.indexOf("\n"); end !== -1 && end < offset; end = text.indexOf("\n", lineStart)) {
+/** A quoted string, or else a word or a path, or else one character. */
+const WORD = /"[^"\r\n]{0,200}"|[^\s"'`()<>|,;]{0,200}[^\s"'`()<>|,;:.]|\S|/uy;
+
+function endOfWord(text: string, offset: number): number {
+  WORD.lastIndex = offset;
+  return offset + (WORD.exec(text)?.[0].length ?? 0);
+}
+
+/** The line of an offset, and where it starts. The count goes on from an earlier line. */
+function lineOf(text: string, offset: number, line = 1, start = 0): [line: number, start: number] {
+  for (let end = text.indexOf("\n", start); end !== -1 && end < offset; end = text.indexOf("\n", start)) {
     line++;
-    lineStart = end + 1;
+    start = end + 1;
   }
+  return [line, start];
+}
+
+/** Without an `end`, the place is the word at the offset. */
+export function placeAt(file: string, text: string, offset: number, end = endOfWord(text, offset)): Place {
+  const [line, lineStart] = lineOf(text, offset);
+  const [endLine, endLineStart] = lineOf(text, end, line, lineStart);
   const from = Math.max(lineStart, offset - EXCERPT_REACH);
   // A login may start before the excerpt, or end after it.
   const start = Math.max(lineStart, from - LONGEST_LOGIN);
   const [around = ""] = text.slice(start, offset + EXCERPT_REACH + LONGEST_LOGIN).split(/\r?\n/, 1);
   const excerpt = maskLogins(around).slice(from - start, offset + EXCERPT_REACH - start);
-  return { file, line, column: offset - lineStart + 1, excerpt: detached(excerpt), excerptColumn: offset - from + 1 };
+  const [column, endColumn] = [offset - lineStart + 1, end - endLineStart + 1];
+  return { file, line, column, endLine, endColumn, excerpt: detached(excerpt), excerptColumn: offset - from + 1 };
 }
 
 /** Names the first few of many things, for a message. */

@@ -1,66 +1,48 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { markdownNodes } from "../../src/model/text/markdown.ts";
+import { linksByParser, linksBySearch } from "./links.ts";
 
-const codeBlocks = (text) =>
-  [...markdownNodes(text)].filter(({ node }) => node.type === "code").map(({ start, end }) => [start, end]);
-
-import { inOnePiece, inWindows } from "./whole-tree.ts";
-
-const BLOCKS = [
-  "Text [a](b.md) and `[c](d.md)`.\n\n",
-  "```js\n[a](b.md)\n\n- x\n```\n",
-  `~~~~\n${"[a](b.md)\n~~~\n".repeat(1500)}~~~~\n`,
-  "- item\n\n  ```\n  [a](b.md)\n  ```\n",
-  "1. [a](b.md)\n   - [c](d.md)\n".repeat(400),
-  `\n${"| [a](b.md) | c |\n".repeat(600)}\n`,
-  "> [a](b.md)\nlazy\n\n",
-  "<!--\n\n[a](b.md)\n\n-->\n",
-  "Title\n---\n",
-  "\n[x]: y.md\n\n",
-  "Text\r\n\r\n    [a](b.md)\r\n\r\nText\r\n",
+const STARTS = ["", "", "", "", "  ", "   ", "    ", "\t", "> ", "- ", "1. ", "  - ", "> - ", "# "];
+// micromark lets an unknown tag end a paragraph on a lazy line, where the specification does not. So it follows a blank.
+const LINES = [
+  ...["Text", "```", "```js", "````", "~~~", "---", "===", "* * *"],
+  ...["<!--", "-->", "<pre>", "a </pre>", "<details>", "a\n\n<example>"],
+  ...[
+    "[a](b.md)",
+    "[a](b.md)",
+    "![a](<b c.png> 'title')",
+    "[![a](b.png)](c.md)",
+    "[a [b](c.md)](d.md)",
+    "[a](b(1).md)",
+  ],
+  ...["`[a](b.md)`", "`` ` `` [a](b.md)", "a ` b", "\\[a](b.md)", "a](b.md)", "[a", "[a](b.md c)", "[`a]`](b.md)"],
+  ...['a <b title="[a](b.md)"> c', "a <!-- [a](b.md) -->", "[x]: y.md", '[x]: y.md "title"', "[x]: y.md and more"],
 ];
 
-test("windows find the links and code that one whole tree has", () => {
-  const texts = fc.array(fc.constantFrom(...BLOCKS), { minLength: 6, maxLength: 12 }).map((blocks) => blocks.join(""));
+test("the search finds the links that a parser finds", () => {
+  const filled = fc.tuple(fc.constantFrom(...STARTS), fc.constantFrom(...LINES)).map((parts) => parts.join(""));
+  const line = fc.oneof(filled, filled, filled, fc.constantFrom("", "", "  ", ">"));
   fc.assert(
-    fc.property(texts, (text) => void expect(inWindows(text)).toEqual(inOnePiece(text))),
-    { seed: 7, numRuns: 4 },
-  );
-});
-
-test("what is skipped changes nothing at the places that are asked for", () => {
-  const short = [...BLOCKS.filter(({ length }) => length < 100), "```\n", "<pre>\n\n", "\n", "> a\n\n".repeat(120)];
-  const texts = fc.array(fc.constantFrom(...short), { minLength: 4, maxLength: 16 }).map((blocks) => blocks.join(""));
-  const links = (found) => found.filter((each) => each.endsWith("here.md"));
-  fc.assert(
-    fc.property(texts, texts, (above, below) => {
-      const text = `${above}[a](here.md)\n${below}[a](here.md)`;
-      expect(links(inWindows(text, [above.length + 2, text.length - 10]))).toEqual(links(inOnePiece(text)));
+    fc.property(fc.array(line, { minLength: 2, maxLength: 12 }), fc.constantFrom("\n", "\r\n"), (lines, end) => {
+      const text = lines.join(end);
+      expect(linksBySearch(text)).toEqual(linksByParser(text));
     }),
-    { seed: 7, numRuns: 60 },
+    { seed: 7, numRuns: 500 },
   );
 });
 
-test("a fence longer than any window is one block, closed or not", () => {
-  const code = `\`\`\`\n${"x\n".repeat(100_000)}`;
-  expect(codeBlocks(`a\n\n${code}\`\`\`\nb`)).toEqual([[3, code.length + 6]]);
-  expect(codeBlocks(code)).toEqual([[0, code.length]]);
+test("only the blocks that are asked for are searched", () => {
+  expect(linksBySearch("[a](a.md)\n\n[b](b.md)\n[c](c.md)\n\n[d](d.md)", [13])).toEqual(["11-20 b.md", "21-30 c.md"]);
 });
 
-test.each(["x".repeat(40_000), "[a](b)".repeat(600)])("a line of data is passed over", (line) => {
-  expect(inWindows(`a\n${line}\n[b](c.md)`)).toEqual([`link ${line.length + 3} c.md`]);
-});
+test.each(["[", "\\``", "a <!--", '<a b="', "<a b ", "](", '[a](b "', "> a\n", "\t", "- - x\n"])(
+  "a link is found after a long run of %j",
+  (piece) => {
+    const text = `${piece.repeat(50_000)}\n\nText\n\n[a](b.md)`;
+    expect(linksBySearch(text)).toEqual([`${text.length - 9}-${text.length} b.md`]);
+  },
+);
 
-test("emphasis, which is slow to parse, is left as text", () => {
-  expect(Array.from(markdownNodes("*a* __b__"), ({ node }) => node.type)).toEqual(["paragraph", "text"]);
-});
-
-test.each([
-  ["deep quotations", ">".repeat(10_000)],
-  ["deep lists", `${"- ".repeat(5000)}a`],
-  ["one long quotation", "> a\n".repeat(20_000)],
-  ["two megabytes", "a\n\n".repeat(700_000)],
-])("%s are refused", (_, text) => {
-  expect(() => [...markdownNodes(text)]).toThrow(/than the limit/);
+test.each([">".repeat(10_000), `${"- ".repeat(5000)}a`])("nesting past the limit is refused, case %#", (text) => {
+  expect(() => linksBySearch(text, [0])).toThrow(/than the limit/);
 });

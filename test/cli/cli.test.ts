@@ -39,7 +39,7 @@ test("a diagnostic shows its place, the line, what was expected and a hint", () 
     stdout: "",
     stderr: `a/SKILL.md:3:1: error: The frontmatter has no description. [missing-description]
    3 | descripton: Sorts.
-     | ^
+     | ^^^^^^^^^^^^^^^^^^
      = expected: text that says what the skill does and when to use it
      = found: nothing
      = hint: Spell "descripton" as "description".

@@ -4,7 +4,8 @@ import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { inOnePiece, inWindows } from "../check/whole-tree.ts";
+import { HAS_LINKS } from "../../src/compiler/references/links.ts";
+import { linksByParser, linksBySearch } from "../check/links.ts";
 import { panskill } from "../support/cli.ts";
 import { readTree, SHARED, scratch } from "../support/files.ts";
 
@@ -32,12 +33,12 @@ test("the corpus's SARIF fits the official schema", () => {
   expect(fits(log)).toBe(false);
 });
 
-test("windows find what one whole tree has, in each of the corpus's longer files", () => {
+test("the search finds the links to files that a parser finds, in each Markdown file of the corpus", () => {
   const texts = Object.entries(readTree(CORPUS)).filter(
-    ([path, text]) => path.endsWith(".md") && text.length > 16_000 && text[0] !== "\uFEFF",
+    ([path, text]) => path.endsWith(".md") && HAS_LINKS.test(text) && text[0] !== "\uFEFF",
   );
-  expect(texts.length).toBeGreaterThan(100);
-  for (const [path, text] of texts) expect(inWindows(text), path).toEqual(inOnePiece(text));
+  expect(texts.length).toBeGreaterThan(500);
+  for (const [path, text] of texts) expect.soft(linksBySearch(text), path).toEqual(linksByParser(text));
 });
 
 describe("--fix changes no meaning, and then nothing", () => {

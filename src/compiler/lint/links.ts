@@ -5,6 +5,7 @@ import type { SkillFile } from "../../model/files.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import { collisionKey, confine, folderOf } from "../../model/paths.ts";
 import { HAS_LINKS, isMarkdown, isTemplate, linksIn, pathOf, unescaped } from "../references/links.ts";
+import type { RealLink } from "./real-links.ts";
 import type { LintedSkill, TextFile } from "./rule.ts";
 
 type Fault = "dead" | "absolute" | "case";
@@ -17,11 +18,7 @@ interface Verdict {
   spelled?: string;
 }
 
-interface Link extends Verdict {
-  start: number;
-  end: number;
-  url: string;
-}
+type Link = RealLink & Verdict;
 
 export interface BadLink extends Link {
   in: TextFile;
@@ -61,27 +58,24 @@ function judgesFor(
   };
 }
 
-/** A search of the text clears most links, so that only the blocks around a doubtful one are parsed. */
-function doubtfulPlaces(text: string, judge: Judge): number[] {
-  const places: number[] = [];
-  for (const { bracket, typed } of linksIn(text)) if (judge(unescaped(typed))) places.push(bracket);
-  return places;
+/** A search clears most links, so that only the block around a doubtful one is looked at. Throws a SkillError past a limit. */
+async function badLinksIn(text: string, judge: Judge, from = 0): Promise<Link[]> {
+  const doubtful: number[] = [];
+  for (const { bracket, typed } of linksIn(text)) if (judge(unescaped(typed))) doubtful.push(bracket);
+  if (doubtful.length === 0) return [];
+  const { realLinksIn } = await import("./real-links.ts");
+  return [...realLinksIn(text, doubtful, from)]
+    .flatMap((link) => {
+      const verdict = judge(link.url);
+      return verdict ? { ...link, ...verdict } : [];
+    })
+    .sort((a, b) => a.start - b.start);
 }
 
-/** Throws a SkillError if the text is past the parser's limits. */
-async function* badLinksIn(text: string, judge: Judge, isWholeFile: boolean): AsyncGenerator<Link> {
-  const around = doubtfulPlaces(text, judge);
-  if (around.length === 0) return;
-  const { markdownNodes } = await import("../../model/text/markdown.ts");
-  for (const { node, start, end } of markdownNodes(text, { isWholeFile, around })) {
-    // `[^1]: Text.` is a footnote, which the parser takes for a definition.
-    if (!("url" in node) || (node.type === "definition" && node.identifier.startsWith("^"))) continue;
-    const verdict = judge(node.url);
-    if (verdict) yield { start, end, url: node.url, ...verdict };
-  }
-}
+/** The frontmatter of another file than the manifest is data too. */
+const HEAD = /^\uFEFF?(?:---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$))?/;
 
-/** `onLimit` gets what was thrown over a file that is past the parser's limits. */
+/** `onLimit` gets what was thrown over a file that is past a limit. */
 export async function badLinks(
   linted: LintedSkill,
   onLimit: (error: unknown, file: TextFile) => void,
@@ -99,10 +93,9 @@ export async function badLinks(
   );
   const found: BadLink[] = [];
   for (const file of linking) {
-    const from = file === manifest ? (frontmatter?.bodyStart ?? 0) : 0;
+    const from = file === manifest ? frontmatter?.bodyStart : HEAD.exec(file.text)?.[0].length;
     try {
-      for await (const link of badLinksIn(file.text.slice(from), judgeOf(file.path, only), file !== manifest))
-        found.push({ ...link, in: file, start: from + link.start, end: from + link.end });
+      for (const link of await badLinksIn(file.text, judgeOf(file.path, only), from)) found.push({ ...link, in: file });
     } catch (error) {
       onLimit(error, file);
     }
@@ -116,8 +109,8 @@ export async function reportLinkCase({ skill, resources, source, locate }: Loade
   const judge = judgesFor([source.manifest, ...resources])("", "case");
   const told = new Set<string>();
   try {
-    for await (const link of badLinksIn(skill.body, judge, false)) {
-      if (!told.has(link.path)) report(linkCase(link, locate("body", link.start)));
+    for (const link of await badLinksIn(skill.body, judge)) {
+      if (!told.has(link.path)) report(linkCase(link, locate("body", link.start, link.end)));
       told.add(link.path);
     }
   } catch (error) {
@@ -128,11 +121,11 @@ export async function reportLinkCase({ skill, resources, source, locate }: Loade
 
 export function linkCase({ url, path, spelled }: Link, place: Place): Diagnostic {
   const cause = path.normalize() === spelled?.normalize() ? "the Unicode form of an accent (NFC or NFD)" : "case";
-  const details = { ...place, path: "body", expected: spelled, actual: url };
+  const details = { ...place, path: "body", subject: path, expected: spelled, actual: url };
   return diagnostic("link-case", `The link to ${url} fails on Linux, where ${cause} counts.`, details);
 }
 
 export function uncheckedMarkdown(error: unknown, { file }: TextFile): Diagnostic {
   if (!(error instanceof SkillError)) throw error;
-  return diagnostic("markdown-unchecked", `${error.message} Its links and code were not checked.`, { file });
+  return diagnostic("markdown-unchecked", `${error.message} Its links were not checked.`, { file });
 }

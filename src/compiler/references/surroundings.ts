@@ -175,13 +175,18 @@ export class Surroundings {
     return [...reached.values()].sort(byPath);
   }
 
-  placeOf(home: string, text: string, offset: number): Place {
+  placeOf(home: string, text: string, offset: number, end?: number): Place {
     const { locate, source } = this.#loaded;
-    if (home === BODY) return locate("body", offset);
+    if (home === BODY) return locate("body", offset, end);
     // An address has no folder above it to show.
     const [start = ""] = /^\/?/.exec(source.location) ?? [];
     const isFolder = !source.location.includes("://");
-    return placeAt(isFolder ? start + resolve(source.location, home) : joinPath(source.location, home), text, offset);
+    return placeAt(
+      isFolder ? start + resolve(source.location, home) : joinPath(source.location, home),
+      text,
+      offset,
+      end,
+    );
   }
 
   /** A script is never edited, so the files that it names keep their places around it. */
@@ -259,7 +264,12 @@ export class Surroundings {
       const isTold = fault && isMeant && !isTemplate(home) && (home === BODY || (!root && form === "link"));
       // Another skill's faults are told with that skill.
       if (!isTold || this.skillAt(home) || broken.has(was) || broken.size >= MOST_BROKEN) continue;
-      const details = { ...this.placeOf(home, text, start), path: "body", hint: HINTS[fault] };
+      const details = {
+        ...this.placeOf(home, text, start, start + was.length),
+        path: "body",
+        subject: was,
+        hint: HINTS[fault],
+      };
       broken.set(was, diagnostic("reference-broken", `${was} ${CAUSES[fault]}, so it cannot come along.`, details));
     }
     return { text, references, broken: [...broken.values()] };
@@ -273,7 +283,11 @@ export class Surroundings {
       if (found?.kind !== "file" || found.within) return [];
       const hint = "Put the file, or a symbolic link to it, into the skill, and have the script read it there.";
       const message = `${home} reads ${named}, which lies outside the skill, and a script is never edited.`;
-      return diagnostic("reference-broken", message, { ...this.placeOf(home, text, text.indexOf(named)), hint });
+      return diagnostic("reference-broken", message, {
+        ...this.placeOf(home, text, text.indexOf(named)),
+        subject: named,
+        hint,
+      });
     });
     return { text, references: [], broken: broken.slice(0, MOST_BROKEN) };
   }

@@ -1,6 +1,8 @@
+import { type Place, placeAt } from "../../model/diagnostics.ts";
 import { UNKNOWN_KEY } from "../../model/fields.ts";
 import type { Locate } from "../../model/format.ts";
-import { type Document, placeIn } from "../../model/text/document.ts";
+import type { Document } from "../../model/text/document.ts";
+import { lineEnd } from "../../model/text/edits.ts";
 import { KEY_OF_FIELD } from "./vocabulary.ts";
 
 const DIALECT_KEYS = new Map([
@@ -12,19 +14,21 @@ const DIALECT_KEYS = new Map([
 ]);
 
 /** Finds a key or an IR field by searching the file as typed, since a repaired header has moved. */
-export function locatorIn(document: Document, bodyStart: number): Locate {
+export function locatorIn({ file, text }: Document, bodyStart: number): Locate {
   let offsets: Map<string, number> | undefined;
-  return (field, offset = 0) => {
-    if (field === "body") return placeIn(document, bodyStart + offset);
-    offsets ??= keyOffsets(document.text.slice(0, bodyStart));
+  const lineAt = (start = 0): Place =>
+    placeAt(file, text, start, start + text.slice(start, lineEnd(text, start)).trimEnd().length);
+  return (field, offset = 0, end) => {
+    if (field === "body") return placeAt(file, text, bodyStart + offset, end && bodyStart + end);
+    offsets ??= keyOffsets(text.slice(0, bodyStart));
     // `mode` is the older name of a prompt file's `agent`.
-    if (field === "runsAs" && !offsets.has("agent")) return placeIn(document, offsets.get("mode") ?? 0);
+    if (field === "runsAs" && !offsets.has("agent")) return lineAt(offsets.get("mode"));
     const key = KEY_OF_FIELD.get(field) ?? DIALECT_KEYS.get(field) ?? field.replace(UNKNOWN_KEY, "");
     const last = key.slice(key.lastIndexOf(".") + 1);
     const found = [key, `graphorin-${last}`, `metadata.${key}`, last, key.split(".", 1)[0] ?? ""].find((each) =>
       offsets?.has(each),
     );
-    return placeIn(document, found === undefined ? 0 : (offsets.get(found) ?? 0));
+    return lineAt(found === undefined ? 0 : offsets.get(found));
   };
 }
 

@@ -1,145 +1,114 @@
-// The Markdown tree costs milliseconds a file, so this module is loaded only where structure matters.
-// The parser takes quadratic time on many blocks and on long ones, so it is given one window of the text at a time.
-import type { Nodes, Root } from "mdast";
-import remarkFrontmatter from "remark-frontmatter";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
+// Which lines of a Markdown text are prose, by CommonMark's rules for blocks: https://spec.commonmark.org/0.31.2/
+// A parser's tree would cost 10 ms a file. A property test holds the result equal to micromark's.
+
 import { fail } from "../diagnostics.ts";
-import { formatSize, LIMITS } from "../limits.ts";
-import { lineEnd, lineStart } from "./edits.ts";
+import { LIMITS } from "../limits.ts";
 
-export const MARKDOWN_LIMITS = {
-  /** Of the parts of one text that are parsed. */
-  length: 1024 * 1024,
-  /** One list item, quotation or piece of HTML. Paragraphs, tables and code may be longer; a longer line is passed over. */
-  block: 32 * 1024,
-  /** Of `[` in one line. Matching them takes the parser quadratic time, so a line with more is passed over too. */
-  brackets: 500,
-};
-const WINDOW = { length: 4 * 1024, lines: 100 };
-
-// Nothing here reads emphasis, which also takes quadratic time.
-const parser = unified()
-  .use(remarkParse)
-  .data("micromarkExtensions", [{ disable: { null: ["attention"] } }])
-  .freeze();
-const fileParser = parser().use(remarkFrontmatter).freeze();
-
-export interface Located {
-  node: Nodes;
+/** A paragraph or a heading, in whole lines: with the marks of the quotations and lists that it lies in. */
+export interface Prose {
   start: number;
   end: number;
 }
 
-const TOO_DEEP = new RegExp(
-  `^[ \\t]*(?:(?:>|[-+*](?=[ \\t])|\\d{1,9}[.)](?=[ \\t]))[ \\t]*){${LIMITS.nesting + 1}}`,
-  "m",
-);
+/** A quotation, or the indentation of a list item's content. */
+type Container = ">" | number;
 
-export interface Reach {
-  /** Only a whole file can have frontmatter. */
-  isWholeFile?: boolean;
-  /** Ascending offsets. Blocks that hold none of them may be left out. */
-  around?: readonly number[];
-}
+const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/y;
+const BLANK = /^ *$/;
+const QUOTE = /^ {0,3}> ?/;
+const ITEM = /^( {0,3}(?:[-+*]|(\d{1,9})[.)]))(?: *$| {1,4}(?! )| )/;
+const RULE = /^ {0,3}([-*_]) *(?:\1 *){2,}$/;
+const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
+const HEADING = /^ {0,3}#{1,6}(?: |$)/;
+const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 
-/**
- * Every node but the root, in the order of the text. A long list or paragraph may come in parts, and a reference
- * is known as one only near its definition. Throws a SkillError past the limits.
- */
-export function* markdownNodes(text: string, { isWholeFile, around }: Reach = {}): Generator<Located> {
-  refusePast(Math.min(text.length, (around?.length ?? Infinity) * WINDOW.length));
-  const first = text.startsWith("\uFEFF") ? 1 : 0;
-  const skip = around && skipperIn(text, around);
-  for (let from = first, parsed = 0; ; ) {
-    const opensHeader = isWholeFile && from === first && text.startsWith("---", first);
-    if (skip && !opensHeader) from = skip(from);
-    if (from >= text.length) return;
-    const { root, next, openCode } = windowAt(text, from, opensHeader ? fileParser : parser);
-    parsed += Math.min(next - from, MARKDOWN_LIMITS.block);
-    refusePast(parsed);
-    const pending: Nodes[] = root.children.toReversed();
-    for (let node = pending.pop(); node && from + startOf(node) < next; node = pending.pop()) {
-      const end = node === openCode ? next : Math.min(from + (node.position?.end.offset ?? 0), next);
-      yield { node, start: from + startOf(node), end };
-      if ("children" in node) for (const child of node.children.toReversed()) pending.push(child);
+const BLOCK_TAGS =
+  "address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details|dialog|dir|div|dl|dt|fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head|header|hr|html|iframe|legend|li|link|main|menu|menuitem|nav|noframes|ol|optgroup|option|p|param|search|section|summary|table|tbody|td|tfoot|th|thead|title|tr|track|ul";
+export const TAG = String.raw`<[a-z][a-z\d-]*(?:\s+[a-z_:][\w.:-]*(?:\s*=\s*(?:[^\s"'=<>\x60]+|'[^']*'|"[^"]*"))?)*\s*/?>|</[a-z][a-z\d-]*\s*>`;
+const LONE_TAG = new RegExp(`^ {0,3}(?:${TAG}) *$`, "i");
+
+/** The first and the last line of each kind of HTML block. */
+const HTML: [RegExp, RegExp][] = [
+  [/^ {0,3}<(?:pre|script|style|textarea)(?:[ >]|$)/i, /<\/(?:pre|script|style|textarea)>/i],
+  [/^ {0,3}<!--/, /-->/],
+  [/^ {0,3}<\?/, /\?>/],
+  [/^ {0,3}<!\[CDATA\[/, /\]\]>/],
+  [/^ {0,3}<![a-z]/i, />/],
+  [new RegExp(`^ {0,3}</?(?:${BLOCK_TAGS})(?:[ >]|/>|$)`, "i"), BLANK],
+];
+
+/** All from `from` on that is neither code nor HTML. Throws a SkillError if the text is nested too deep. */
+export function* proseIn(text: string, from = 0): Generator<Prose> {
+  let open: Container[] = [];
+  let paragraph: Prose | undefined;
+  /** The last line of the open fence or HTML block. */
+  let closing: RegExp | undefined;
+  for (let start = from, end = from; start < text.length; start = end) {
+    LINE.lastIndex = start;
+    const line = withSpaces(LINE.exec(text)?.[1] ?? "");
+    end = LINE.lastIndex;
+    const [kept, inner] = continued(open, line);
+    const staysInside = kept === open.length;
+    if (closing && staysInside) {
+      if (closing.test(inner)) closing = undefined;
+      continue;
     }
-    from = next;
+    const interrupts = paragraph !== undefined && staysInside;
+    const [added, rest] = opened(inner, kept, interrupts);
+    const follows = paragraph !== undefined && added.length === 0;
+    const fence = FENCE.exec(rest)?.[1];
+    const html = rest.includes("<") ? endOfHtml(rest, follows) : undefined;
+    const isBreak = BLANK.test(rest) || RULE.test(rest) || (follows && staysInside && UNDERLINE.test(rest));
+    const isHeading = HEADING.test(rest);
+    const isText = !(fence || html || isBreak || isHeading);
+    if (paragraph && follows && isText) {
+      paragraph.end = end;
+      continue;
+    }
+    if (paragraph) yield paragraph;
+    if (isHeading) yield { start, end };
+    open = [...open.slice(0, kept), ...added];
+    paragraph = isText && !rest.startsWith("    ") ? { start, end } : undefined;
+    closing = fence ? new RegExp(`^ {0,3}${fence}+ *$`) : html?.test(rest) ? undefined : html;
   }
+  if (paragraph) yield paragraph;
 }
 
-/** Only a fence or HTML runs on past a blank line and into a line that is not indented. */
-const OPENER = /^ {0,3}(?:```|~~~|<)/m;
-const FRESH_START = /\n[ \t]*\r?\n(?=\S)/g;
-
-/** Gives, for the start of a block, the last place from which the next of `offsets` is parsed as in the whole text. */
-function skipperIn(text: string, offsets: readonly number[]): (from: number) => number {
-  let [next, stop] = [0, -1];
-  return (from) => {
-    if (from <= stop) return from;
-    while ((offsets[next] ?? Infinity) < from) next++;
-    const wanted = offsets[next];
-    if (wanted === undefined) return text.length;
-    stop = from + (OPENER.exec(text.slice(from, wanted))?.index ?? wanted - from);
-    let skipped = 0;
-    for (const { 0: gap, index } of text.slice(from, stop + 1).matchAll(FRESH_START)) skipped = index + gap.length;
-    return from + skipped;
-  };
+function withSpaces(line: string): string {
+  if (!line.includes("\t")) return line;
+  let added = 0;
+  return line.replace(/\t/g, (_, index) => {
+    const width = 4 - ((index + added) % 4);
+    added += width - 1;
+    return " ".repeat(width);
+  });
 }
 
-const startOf = ({ position }: Nodes): number => position?.start.offset ?? 0;
-
-/** The tree of the text that starts at `from`, which is right up to `next`: the last block may go on past the window. */
-function windowAt(
-  text: string,
-  from: number,
-  reader: Pick<typeof parser, "parse">,
-): { root: Root; next: number; openCode?: Nodes } {
-  const firstEnd = lineEnd(text, from);
-  if (isData(text.slice(from, firstEnd))) return { root: { type: "root", children: [] }, next: firstEnd + 1 };
-  for (let scale = 1; scale * WINDOW.length <= MARKDOWN_LIMITS.block; scale *= 2) {
-    const to = windowEnd(text, from, scale);
-    if (to === from) continue;
-    const window = text.slice(from, to);
-    if (TOO_DEEP.test(window)) failLimit(`is nested deeper than the limit of ${LIMITS.nesting}`);
-    const root = reader.parse(window);
-    const last = root.children.at(-1);
-    if (to === text.length || !last) return { root, next: to };
-    const lastBlock = lineStart(text, from + startOf((last.type === "list" && last.children.at(-1)) || last));
-    if (lastBlock > from) return { root, next: lastBlock };
-    if (last.type === "code") return { root, next: endOfCode(text, from, to), openCode: last };
-    if (last.type === "paragraph") return { root, next: to };
+/** How many of the open containers a line stays in, and the line without their marks. */
+function continued(open: readonly Container[], line: string): [kept: number, rest: string] {
+  let rest = line;
+  for (const [kept, container] of open.entries()) {
+    const width = container === ">" ? QUOTE.exec(rest)?.[0].length : container;
+    if (width === undefined || (container !== ">" && !BLANK.test(rest.slice(0, width)))) return [kept, rest];
+    rest = rest.slice(width);
   }
-  return failLimit(`has a block longer than the limit of ${formatSize(MARKDOWN_LIMITS.block)}`);
+  return [open.length, rest];
 }
 
-/** Such as an embedded image, or an array of numbers. */
-const isData = (line: string): boolean =>
-  line.length >= MARKDOWN_LIMITS.block || line.split("[").length - 1 > MARKDOWN_LIMITS.brackets;
-
-/** A window holds whole lines. Short lines mean many blocks, so their number is bounded too. */
-function windowEnd(text: string, from: number, scale: number): number {
-  let to = from;
-  for (let lines = 0; lines < WINDOW.lines * scale ** 2 && to < text.length; lines++) {
-    const next = Math.min(lineEnd(text, to) + 1, text.length);
-    if (next - from > WINDOW.length * scale || isData(text.slice(to, next - 1))) break;
-    to = next;
+/** The containers that a line starts, and the line without their marks. */
+function opened(line: string, depth: number, interrupts: boolean): [added: Container[], rest: string] {
+  const added: Container[] = [];
+  for (let rest = line; depth + added.length <= LIMITS.nesting; ) {
+    const [mark, bullet, number = "1"] = QUOTE.exec(rest) ?? ITEM.exec(rest) ?? [];
+    if (mark === undefined || RULE.test(rest)) return [added, rest];
+    const isEmpty = mark === rest;
+    if (bullet && interrupts && added.length === 0 && (isEmpty || number !== "1")) return [added, rest];
+    added.push(bullet === undefined ? ">" : isEmpty ? bullet.length + 1 : mark.length);
+    rest = rest.slice(mark.length);
   }
-  return to;
+  return fail("limit-exceeded", `The Markdown is nested deeper than the limit of ${LIMITS.nesting}.`);
 }
 
-/** Indented code can be cut anywhere. A fence runs to its closing line. */
-function endOfCode(text: string, from: number, cut: number): number {
-  const [, fence] = /^ {0,3}(`{3,}|~{3,})/.exec(text.slice(from, lineEnd(text, from))) ?? [];
-  if (!fence) return cut;
-  const closing = new RegExp(`^ {0,3}${fence[0]}{${fence.length},}[ \\t]*$`, "gm");
-  closing.lastIndex = lineEnd(text, from);
-  return closing.test(text) ? closing.lastIndex : text.length;
-}
-
-const failLimit = (why: string): never => fail("limit-exceeded", `The Markdown ${why}.`);
-
-function refusePast(length: number): void {
-  if (length > MARKDOWN_LIMITS.length)
-    failLimit(`to be parsed is more than the limit of ${formatSize(MARKDOWN_LIMITS.length)}`);
-}
+/** An unknown tag starts a block only alone on its line, and not within a paragraph. */
+const endOfHtml = (line: string, isInParagraph: boolean): RegExp | undefined =>
+  HTML.find(([first]) => first.test(line))?.[1] ?? (!isInParagraph && LONE_TAG.test(line) ? BLANK : undefined);

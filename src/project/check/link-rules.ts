@@ -2,9 +2,8 @@ import { type BadLink, badLinks, linkCase, uncheckedMarkdown } from "../../compi
 import type { Rule } from "../../compiler/lint/rule.ts";
 import { pathsIn } from "../../compiler/references/mentions.ts";
 import { isWithin, leaves, resolve } from "../../compiler/references/paths.ts";
-import { type Diagnostic, diagnostic, listOf } from "../../model/diagnostics.ts";
+import { type Diagnostic, diagnostic, listOf, placeAt } from "../../model/diagnostics.ts";
 import { baseName, folderOf } from "../../model/paths.ts";
-import { placeIn } from "../../model/text/document.ts";
 
 const MOST_IN_A_SKILL = 500;
 
@@ -31,7 +30,7 @@ export const referenceRules: Rule = ({ skill, source, resources, references, nee
     // Without a variable, a path may be the project's. It is the skill's if the skill has its folder.
     const isOwn = root ? root === "skill" : has(folderOf(path));
     if (!isMeant || !isOwn || form === "link" || leaves(path) || has(path) || told.has(path)) continue;
-    const at = { ...locate("body", start), path: "body" };
+    const at = { ...locate("body", start, start + was.length), path: "body", subject: was };
     report(diagnostic("reference-broken", `${was} is no file of the skill.`, at));
     if (told.add(path).size === MOST_IN_A_SKILL) break;
   }
@@ -41,9 +40,10 @@ export const referenceRules: Rule = ({ skill, source, resources, references, nee
 };
 
 function worded(link: BadLink, count: number): Diagnostic {
-  const { in: file, start, url, fault } = link;
-  if (fault === "case") return linkCase(link, placeIn(file, start));
-  const details = { ...placeIn(file, start), path: "body" };
+  const { in: file, start, end, url, path, fault } = link;
+  const place = placeAt(file.file, file.text, start, end);
+  if (fault === "case") return linkCase(link, place);
+  const details = { ...place, path: "body", subject: path };
   const others = count > 1 ? ` So ${count > 2 ? "do" : "does"} ${count - 1} more to it.` : "";
   if (fault === "dead")
     return diagnostic("dead-link", `The link to ${url} leads to no file of the skill.${others}`, details);

@@ -14,7 +14,7 @@ export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
     runtimes.filter(({ syntax = PLAIN_TEXT }) => isLive(token, body, syntax)).map(({ title }) => title);
   const all = tokensIn(body, skill.arguments);
   const tokens = all.filter((token) => isLive(token, body, syntaxOf(skill)) && actors(token).length > 0);
-  const at = ({ start }: Token) => ({ ...locate("body", start), path: "body" });
+  const at = ({ start, text }: Token) => ({ ...locate("body", start, start + text.length), path: "body" });
 
   const declared = declaredCount(skill, all);
   const undeclared = tokens.filter(
