@@ -9,6 +9,7 @@ import { projectSchemas } from "../model/options-schema.ts";
 const text = z.string().min(1);
 const oneOrMore = (item: z.ZodType<string>) => z.union([item, z.array(item).min(1)]);
 const target = z.union([z.enum(targets.map(({ name }) => name)), text]);
+const rules = z.record(text, z.enum(["off", "info", "warning", "error"]));
 
 export const ConfigSchema = z
   .strictObject({
@@ -31,10 +32,11 @@ export const ConfigSchema = z
       .record(text, z.record(text, z.union([z.literal(false), OverrideSchema])))
       .optional()
       .describe("By skill and then by target: `false` to opt out, or frontmatter to override."),
-    rules: z
-      .record(text, z.enum(["off", "info", "warning", "error"]))
+    rules: rules.optional().describe("The severity of a rule of `check`, or of a warning of `build`, by its code."),
+    rulesByPath: z
+      .record(text, rules)
       .optional()
-      .describe("The severity of a rule of `check`, or of a warning of `build`, by its code."),
+      .describe("The same for the files and folders that a glob matches, from the config's folder. The last one wins."),
   })
   .meta({ title: "panskill config" });
 

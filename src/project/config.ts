@@ -1,9 +1,10 @@
 // Finds and reads panskill.config.yaml.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { BatchOptions } from "../compiler/batch.ts";
-import { nearestWith } from "../io/disk/paths.ts";
+import { upFrom } from "../compiler/find/tree.ts";
+import { nearestWith, toPosix } from "../io/disk/paths.ts";
 import type { SourceOptions } from "../io/open.ts";
 import { isTargetFile, resolveTargets } from "../io/targets.ts";
 import { fail, type Place, UsageError } from "../model/diagnostics.ts";
@@ -28,6 +29,8 @@ export interface Project {
   from?: Target;
   /** Finds a key in the config. */
   locate(...path: string[]): Place;
+  /** The keys of `rulesByPath` that match a file, or a folder above it. */
+  globsOf?(file: string): string[];
 }
 
 /** The nearest folder, from `start` upwards, that holds a config. */
@@ -88,5 +91,15 @@ export async function readProject(root: string): Promise<Project> {
   // A project may be all APIs.
   const usual = config.apis && !existsSync(join(root, DEFAULT_SOURCE)) ? [] : DEFAULT_SOURCE;
   const sources = [config.source ?? usual].flat().map((folder) => folder.replaceAll("\\", "/"));
-  return { root, config, sources, targets, from: (await targetsAt("from"))[0], locate };
+  const globsOf = config.rulesByPath && (await matcherOf(Object.keys(config.rulesByPath), root));
+  return { root, config, sources, targets, from: (await targetsAt("from"))[0], locate, globsOf };
+}
+
+async function matcherOf(globs: readonly string[], root: string): Promise<(file: string) => string[]> {
+  const { patternsOf } = await import("../compiler/find/patterns.ts");
+  const patterns = globs.map((glob) => patternsOf(glob.replaceAll("\\", "/")));
+  return (file) => {
+    const paths = upFrom(toPosix(relative(root, file)));
+    return globs.filter((_, index) => patterns[index]?.some(({ matches }) => matches(paths)));
+  };
 }

@@ -5,6 +5,7 @@ import { type Diagnostic, fail } from "../model/diagnostics.ts";
 import { own } from "../model/json.ts";
 import { likelySpelling } from "../model/text/spelling.ts";
 import type { Project } from "./config.ts";
+import type { Config } from "./config-schema.ts";
 
 const TUNABLE_ERRORS = ["duplicate-skill", "unenforced-restriction", "target-limit"];
 
@@ -12,19 +13,33 @@ const TUNABLE_ERRORS = ["duplicate-skill", "unenforced-restriction", "target-lim
 export const isTunable = (code: string): boolean =>
   code in CODES_BY_AREA.CHECKING || TUNABLE_ERRORS.includes(code) || own(CODES, code)?.[0] !== "error";
 
+type Rules = NonNullable<Config["rules"]>;
+
 /** Gives a finding its configured severity, or nothing if its rule is off. */
 export function severitiesOf(project: Project | undefined): (found: Diagnostic) => Diagnostic | undefined {
-  const rules = project?.config.rules ?? {};
-  for (const code of Object.keys(rules)) {
-    const at = { ...project?.locate("rules", code), path: `rules.${code}` };
-    const meant = likelySpelling(code, Object.keys(CODES));
-    if (!own(CODES, code))
-      fail("invalid-field", `There is no rule called "${code}".`, { ...at, hint: meant && `Did you mean "${meant}"?` });
-    if (!isTunable(code) && rules[code] !== "error")
-      fail("invalid-field", `"${code}" keeps a skill from being checked, so it stays an error.`, at);
-  }
+  if (!project) return (found) => found;
+  const { rules = {}, rulesByPath = {} } = project.config;
+  checkRules(rules, project, "rules");
+  for (const [glob, each] of Object.entries(rulesByPath)) checkRules(each, project, "rulesByPath", glob);
   return (found) => {
-    const severity = own(rules, found.code) ?? found.severity;
+    const globs = (found.file && project.globsOf?.(found.file)) || [];
+    const ofPaths = globs.map((glob) => own(rulesByPath[glob], found.code));
+    const severity = ofPaths.findLast(Boolean) ?? own(rules, found.code) ?? found.severity;
     return severity === "off" ? undefined : { ...found, severity };
   };
+}
+
+function checkRules(rules: Rules, project: Project, ...keys: string[]): void {
+  for (const code of Object.keys(rules)) {
+    const at = () => ({ ...project.locate(...keys, code), path: [...keys, code].join(".") });
+    if (!own(CODES, code)) {
+      const meant = likelySpelling(code, Object.keys(CODES));
+      fail("invalid-field", `There is no rule called "${code}".`, {
+        ...at(),
+        hint: meant && `Did you mean "${meant}"?`,
+      });
+    }
+    if (!isTunable(code) && rules[code] !== "error")
+      fail("invalid-field", `"${code}" keeps a skill from being checked, so it stays an error.`, at());
+  }
 }

@@ -81,16 +81,13 @@ export async function badLinks(
   onLimit: (error: unknown, file: TextFile) => void,
   only?: Fault,
 ): Promise<BadLink[]> {
-  const { source, texts, manifest, frontmatter } = linted;
+  const { source, files, texts, manifest, frontmatter } = linted;
   const linking = texts.filter(
     (file) =>
       (file === manifest ? frontmatter : isMarkdown(file.path) && !isTemplate(file.path)) && HAS_LINKS.test(file.text),
   );
   if (linking.length === 0) return [];
-  const judgeOf = judgesFor(
-    source.files(() => {}),
-    (path) => source.file(path),
-  );
+  const judgeOf = judgesFor(files, (path) => source.file(path));
   const found: BadLink[] = [];
   for (const file of linking) {
     const from = file === manifest ? frontmatter?.bodyStart : HEAD.exec(file.text)?.[0].length;

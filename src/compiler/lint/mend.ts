@@ -2,6 +2,7 @@
 
 import type { Frontmatter } from "../../formats/skill-md/frontmatter.ts";
 import { type Header, parseHeader, stretchesOf } from "../../formats/skill-md/header.ts";
+import type { Code } from "../../model/codes.ts";
 import { applyEdits, type Edit, lineEnd } from "../../model/text/edits.ts";
 import { printYaml } from "../../model/text/yaml.ts";
 import { looseFlags } from "./rules/keys.ts";
@@ -28,7 +29,7 @@ export function mendedHead(
   text: string,
   frontmatter: Frontmatter,
   name: string,
-  wants: (code: string) => boolean,
+  wants: (code: Code) => boolean,
 ): string {
   const { yaml: typed, yamlStart, bodyStart, typed: strict, meant } = frontmatter;
   const repairs = wants("header-repaired");

@@ -1,8 +1,9 @@
 // One skill, in the forms that the rules look at.
 import { type Frontmatter, frontmatterOf } from "../../formats/skill-md/frontmatter.ts";
+import { POLICY_FILE } from "../../formats/skill-md/policy-file.ts";
 import { lacksFrontmatter } from "../../formats/skill-md/split.ts";
 import type { Report } from "../../model/diagnostics.ts";
-import type { SkillFile } from "../../model/files.ts";
+import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, SkillSource } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { joinPath } from "../../model/paths.ts";
@@ -20,6 +21,8 @@ export interface LintedSkill extends LoadedSkill {
   readonly frontmatter: Frontmatter | undefined;
   /** Empty for a check against the specification alone. */
   readonly targets: readonly Target[];
+  /** As they lie in its folder. */
+  readonly files: readonly SkillFile[];
   /** The manifest, then each file that a model is likely to read or run. */
   readonly texts: readonly TextFile[];
 }
@@ -29,17 +32,23 @@ export type Rule = (linted: LintedSkill, report: Report) => void | Promise<void>
 const READ_OR_RUN = /\.(md|markdown|txt|sh|bash|ps1|py|[cm]?[jt]s|rb)$/i;
 
 export function lintedSkillOf(loaded: LoadedSkill, targets: readonly Target[] = []): LintedSkill {
-  const { source, resources } = loaded;
+  const { source } = loaded;
   const manifest = { ...documentOf(source.manifest, source.location), path: source.manifest.path };
-  const others = source.folderName === undefined ? resources : source.files(() => {});
-  const texts = others
+  const files = filesOf(loaded);
+  const texts = files
     .filter(
       ({ path, content }) => path !== manifest.path && READ_OR_RUN.test(path) && content.size <= LIMITS.manifestBytes,
     )
     .map((file) => textOf(file, source.location));
   const frontmatter =
     source.format === "skill-md" && !lacksFrontmatter(manifest.text) ? frontmatterOf(manifest) : undefined;
-  return { ...loaded, manifest, frontmatter, targets, texts: [manifest, ...texts] };
+  return { ...loaded, manifest, frontmatter, targets, files, texts: [manifest, ...texts] };
+}
+
+/** The folder is listed again only if reading may have taken files in, or restored some. */
+function filesOf({ source, resources }: LoadedSkill): readonly SkillFile[] {
+  const isAsRead = source.format === "skill-md" && ![CARRY_FILE, POLICY_FILE].some((path) => source.file(path));
+  return source.folderName === undefined || isAsRead ? [source.manifest, ...resources] : source.files(() => {});
 }
 
 /** The specification, and what runtimes drop, concern only these. */

@@ -39,7 +39,10 @@ const FROM_ROOT = new RegExp(`(?:${ROOT})"?/${STEPS}`, "gu");
 const UPWARD = new RegExp(String.raw`\.\./(?<![\w./}$)>\\-]\.\./)${STEPS}`, "gu");
 const INNER = new RegExp(String.raw`(?<![^\s\x60("'*])(?!\.\./)[\w.-]+/${STEPS}\.\w+`, "gu");
 
-const RUNS = /(?:^|[\s`(])(?:python3?|node|bash|sh|zsh|pwsh|ruby|tsx|bun|source|uv run) +["']?$/;
+const RUNNER = String.raw`(?<![^\s\x60(])(?:python3?|node|bash|sh|zsh|pwsh|ruby|tsx|bun|source|uv run) +["']?`;
+const RUNS = new RegExp(`${RUNNER}$`);
+/** Without a variable, a path that stays in its folder is meant only where a program runs it. */
+export const RUNS_A_PATH = new RegExp(String.raw`/(?<=${RUNNER}[\w.-]+/)`);
 const LEADS_TO_ROUTE = /\b(?:GET|POST|PUT|PATCH|DELETE|cd|ls|route|endpoint|path) `?$/;
 /** The argument of a program, such as the name of an npm script, is that program's. */
 const LEADS_TO_ARGUMENT =

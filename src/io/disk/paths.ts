@@ -10,6 +10,9 @@ export const toPosix = (path: string): string => path.replaceAll(sep, "/");
 export const isWithin = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(childPath(folder, ""));
 
+export const isWithinAny = (folders: ReadonlySet<string>, path: string): boolean =>
+  folders.has(path) || (path !== dirname(path) && isWithinAny(folders, dirname(path)));
+
 /** Where a path really leads, or `undefined` if it leads nowhere. */
 export function follow(path: string): { realPath: string; stats: Stats } | undefined {
   try {

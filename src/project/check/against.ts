@@ -28,6 +28,7 @@ export class TargetCheck {
   async run(linted: LintedSkill, report: Report): Promise<void> {
     const { skill, source, targets, manifest } = linted;
     reportUnknownTargets(linted, targets, report);
+    if (targets.length === 0) return;
     const layout = this.#plan?.layoutOf(linted);
     const direct = layout?.inPlace.flatMap(({ readers }) => readers) ?? targets;
     reportDrops(linted, direct, report);

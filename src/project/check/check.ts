@@ -1,37 +1,32 @@
-// Lints skills, alone or against targets.
+// Checks skills, alone or against targets: by a new run or from the cache, and then against the baseline.
 
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { checkOptions } from "../../compiler/batch.ts";
 import type { WriteOptions } from "../../compiler/compile.ts";
-import { lintedSkillOf, type Rule } from "../../compiler/lint/rule.ts";
-import { exampleRules } from "../../compiler/lint/rules/examples.ts";
-import { invisibleRules } from "../../compiler/lint/rules/invisible.ts";
-import { keyRules } from "../../compiler/lint/rules/keys.ts";
-import { placeholderRules } from "../../compiler/lint/rules/placeholders.ts";
-import { specRules } from "../../compiler/lint/rules/spec.ts";
-import { manifestOf, type Reader, readEach } from "../../compiler/read-each.ts";
-import { follow } from "../../io/disk/paths.ts";
-import { readerFor, type SourceOptions } from "../../io/open.ts";
+import { follow, isWithinAny, nearestWith } from "../../io/disk/paths.ts";
+import { isAddress, kindOfPath } from "../../io/kinds.ts";
+import type { SourceOptions } from "../../io/open.ts";
 import { resolveTargets } from "../../io/targets.ts";
-import { attempt, type Diagnostic, passes, type Report } from "../../model/diagnostics.ts";
-import { compareText } from "../../model/files.ts";
-import type { SkillSource } from "../../model/format.ts";
-import { defined } from "../../model/json.ts";
-import type { Opened } from "../../model/package.ts";
-import type { Skill } from "../../model/schema.ts";
+import { passes, UsageError } from "../../model/diagnostics.ts";
+import { omit } from "../../model/json.ts";
 import { optionsIn, type Project } from "../config.ts";
-import { planOfProject } from "../plan/plan.ts";
-import { severitiesOf } from "../severities.ts";
-import { openAuthored, openProject, requireEditable } from "../sources.ts";
-import { TargetCheck } from "./against.ts";
-import { linkRules, referenceRules } from "./link-rules.ts";
+import type { Entry, Scope } from "./baseline.ts";
+import { remembered } from "./cache.ts";
+import { type Findings, lint, type Setup } from "./lint.ts";
 
-const RULES: Rule[] = [specRules, keyRules, linkRules, referenceRules, placeholderRules, invisibleRules, exampleRules];
+export const BASELINE_FILE = "panskill.baseline.json";
 
 export interface CheckOptions extends SourceOptions, WriteOptions {
   /** Targets, apart by commas. */
   to?: string;
   fix?: boolean;
   strict?: boolean;
+  /** The file of accepted findings. The default is the nearest one above the first source, and `false` takes none. */
+  baseline?: string | false;
+  updateBaseline?: boolean;
+  /** Take the last result if nothing has changed, and keep this one. */
+  cache?: boolean;
   /** Give each skill's IR, and not only its name. */
   whole?: boolean;
   /** Gives the severities. Without `paths` it gives the sources and targets too, and is the working folder. */
@@ -39,84 +34,77 @@ export interface CheckOptions extends SourceOptions, WriteOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-export interface CheckResult {
+export interface BaselineReport {
+  file: string;
+  /** How many findings it accepts, which `diagnostics` then lacks. */
+  known: number;
+  mended: Entry[];
+}
+
+export interface CheckResult extends Findings {
   ok: boolean;
-  skills: (Partial<Skill> & { name: string; file: string })[];
-  diagnostics: Diagnostic[];
-  /** The files that `fix` changed. */
-  fixed: string[];
+  baseline?: BaselineReport;
 }
 
 export async function check(paths: readonly string[], given: CheckOptions): Promise<CheckResult> {
+  if (given.updateBaseline && given.baseline === false)
+    throw new UsageError("--update-baseline and --no-baseline exclude each other.");
   const project = paths.length === 0 ? given.project : undefined;
   const options = optionsIn(project, given);
   const targets = given.to === undefined ? (project?.targets ?? []) : await resolveTargets(given.to);
   if (targets.length > 0) checkOptions(targets, options);
   const [plan, folders] =
-    project && given.to === undefined ? await planOfProject(project, { scope: "project", base: "." }, options) : [];
-  const against = new TargetCheck(options, plan);
-  const tuned = severitiesOf(given.project);
-  const read = await readerFor(options);
-  const find = async (report: Report): Promise<Opened> =>
-    project ? openProject(project, options, report) : openAuthored(paths, options, report);
-
-  const found = new Map<string, Diagnostic>();
-  const report: Report = (each) => {
-    const key = identityOf(each);
-    const diagnostic = found.has(key) ? undefined : tuned(each);
-    if (diagnostic) found.set(key, defined(diagnostic));
-  };
-  const wants = (code: string): boolean => given.project?.config.rules?.[code] !== "off";
-  if (given.fix) requireEditable(paths, "--fix");
-  const fixed = given.fix ? await fixAll((await find(() => {})).skills, read, wants, report) : [];
-
-  const { skills: sources, packages } = await find(report);
-  let done = 0;
-  // Linting is part of reading, so that a skill whose name is taken is linted all the same.
-  const lint: Reader = async (source, note) => {
-    given.onProgress?.(done++, sources.length);
-    const loaded = await read(source, note);
-    const linted = lintedSkillOf(loaded, targets);
-    const tagged: Report = (each) => note({ skill: loaded.skill.name, ...each });
-    for (const rule of RULES) await rule(linted, tagged);
-    await against.run(linted, tagged);
-    return loaded;
-  };
-  const skills: CheckResult["skills"] = [];
-  for await (const { skill, source } of readEach(sources, lint, report))
-    skills.push({ ...(given.whole && skill), name: skill.name, file: manifestOf(source) });
-  if (packages.length > 0)
-    await (await import("./parts.ts")).checkParts(packages, { targets, options, read, folders }, report);
-  against.budgets.reportExcess(report);
-
-  const diagnostics = [...found.values()].sort(
-    (a, b) => compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0),
-  );
-  return { ok: passes(diagnostics, given.strict), skills, diagnostics, fixed };
+    project && given.to === undefined
+      ? await (await import("../plan/plan.ts")).planOfProject(project, { scope: "project", base: "." }, options)
+      : [];
+  const setup = { paths, project, options, targets, plan, folders };
+  const result = await withBaseline(await findingsOf(setup), setup);
+  return { ok: passes(result.diagnostics, given.strict), ...result };
 }
 
-/** Reading, the rules and each target may all come upon one thing. */
-const identityOf = ({ code, file, line, column, path, message }: Diagnostic): string =>
-  JSON.stringify([code, file, line, column, code === "unknown-key" ? path : message]);
+/** These change what is made of the findings, and not the findings. */
+const AFTERWARDS = ["strict", "baseline", "updateBaseline", "verbose", "format"];
 
-/** What stays unfixed, a skill that cannot be read too, is reported by the check that follows. */
-async function fixAll(
-  sources: readonly SkillSource[],
-  read: Reader,
-  wants: (code: string) => boolean,
-  report: Report,
-): Promise<string[]> {
-  const { fixSkill } = await import("./fix.ts");
-  const fixed: string[] = [];
-  for (const source of sources.filter(({ manifest, location }) => follow(`${location}/${manifest.path}`))) {
-    const file = manifestOf(source);
-    const loaded = await attempt(
-      file,
-      () => {},
-      () => read(source, () => {}),
-    );
-    if (loaded)
-      fixed.push(...((await attempt(file, report, () => fixSkill(lintedSkillOf(loaded), wants, report))) ?? []));
-  }
-  return fixed;
+async function findingsOf(setup: Setup): Promise<Findings> {
+  const { paths, project, options, targets, folders } = setup;
+  const sources = project?.sources ?? paths;
+  // These change files, run code, or read what lies elsewhere: keys, remote plugins and documents.
+  const { fix, runModules, verifyKey, plugin = project?.config.plugin, refRoot } = options;
+  const reachesOut = fix || runModules || verifyKey || plugin || refRoot || options.project?.config.apis;
+  if (!options.cache || reachesOut || !sources.every(isPlainFolder)) return (await lint(setup)).findings;
+  const context = [omit({ ...options }, AFTERWARDS), targets, folders, folders?.forSubagents()];
+  return remembered(sources, [paths, options.to, options.whole], context, () => lint(setup));
+}
+
+const isPlainFolder = (path: string): boolean =>
+  !isAddress(path) && follow(path)?.stats.isDirectory() === true && kindOfPath(path) === "plain";
+
+async function withBaseline(findings: Findings, setup: Setup): Promise<Omit<CheckResult, "ok">> {
+  const file = baselineFile(setup);
+  if (!file) return findings;
+  const { compare, readBaseline, updateBaseline } = await import("./baseline.ts");
+  const [found, scope, updates] = [findings.diagnostics, scopeOf(setup, findings), setup.options.updateBaseline];
+  const earlier = updates && !existsSync(file) ? [] : readBaseline(file);
+  const before = compare(file, earlier, found, scope);
+  const { fresh, known } = updates ? compare(file, updateBaseline(file, earlier, found, scope), found, scope) : before;
+  return { ...findings, diagnostics: fresh, baseline: { file, known, mended: before.mended } };
+}
+
+/** It is looked for as the config is: above the first source, or else above the working folder. */
+function baselineFile({ paths: [first = "."], options }: Setup): string | false | undefined {
+  if (options.baseline !== undefined) return options.baseline;
+  const found = nearestWith(first, BASELINE_FILE) ?? nearestWith(".", BASELINE_FILE);
+  const folder = found ?? (options.updateBaseline && (options.project?.root ?? resolve()));
+  return folder && join(folder, BASELINE_FILE);
+}
+
+/** A run over a part of the skills, or of the targets, says nothing of the others. */
+function scopeOf({ paths, project, options, targets }: Setup, { skills }: Findings): Scope {
+  const isChoice = options.plugin ?? options.skill ?? options.exclude;
+  const named = project ? [project.root, ...project.sources] : paths;
+  const checked = isChoice ? skills.map(({ file }) => file.replace(/\/SKILL\.md$/, "")) : named;
+  const places = new Set(checked.map((path) => (isAddress(path) ? path : resolve(path))));
+  const isWhole = project !== undefined && !isChoice && options.to === undefined;
+  const hasTarget = (target?: string): boolean => !target || isWhole || targets.some(({ name }) => name === target);
+  return (file, target) => (file === undefined ? isWhole : isWithinAny(places, file) && hasTarget(target));
 }

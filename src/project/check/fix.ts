@@ -9,6 +9,7 @@ import { readLeniently } from "../../formats/skill-md/lenient.ts";
 import { POLICY_FILE } from "../../formats/skill-md/policy-file.ts";
 import { hasSignatureFile } from "../../io/disk/listing.ts";
 import { replaceFile } from "../../io/output/write-file.ts";
+import type { Code } from "../../model/codes.ts";
 import { diagnostic, type Report, unlessFaulty } from "../../model/diagnostics.ts";
 import { changedFields, fieldsOf } from "../../model/fields.ts";
 import { memoryFile } from "../../model/files.ts";
@@ -26,13 +27,13 @@ export const FIXES: Record<string, string> = {
   "link-case": "spells the link as the file is",
 };
 
-/** Gives the files that it changed. `wants` tells by its code whether a rule is on. */
-export async function fixSkill(
-  linted: LintedSkill,
-  wants: (code: string) => boolean,
-  report: Report,
-): Promise<string[]> {
+/** Whether a rule is on for a file. */
+export type Wants = (code: Code, file: string) => boolean;
+
+/** Gives the files that it changed. */
+export async function fixSkill(linted: LintedSkill, wantsIn: Wants, report: Report): Promise<string[]> {
   const { source, manifest, frontmatter, skill } = linted;
+  const wants = (code: Code, file = manifest.file): boolean => wantsIn(code, file);
   // A command's header is read by its own runtime's rules, which are not those that are mended here.
   if (!frontmatter || !isSkillMd(source)) return [];
   const edits = new Map<TextFile, Edit[]>();
@@ -42,8 +43,8 @@ export async function fixSkill(
   const headEdit = { start: 0, end: frontmatter.bodyStart, text: head };
   if (head !== manifest.text.slice(0, headEdit.end) && meansTheSame(source, applyEdits(manifest.text, [headEdit])))
     add(manifest, headEdit);
-  for (const link of wants("link-case") ? await badLinks(linted, () => {}, "case") : []) {
-    const edit = caseEdit(link);
+  for (const link of await badLinks(linted, () => {}, "case")) {
+    const edit = wants("link-case", link.in.file) && caseEdit(link);
     if (edit) add(link.in, edit);
   }
   const texts = new Map<string, string>();
@@ -51,8 +52,9 @@ export async function fixSkill(
     each.sort((a, b) => a.start - b.start);
     texts.set(file, applyEdits(text, each));
   }
-  const policy = wants("header-repaired") ? mendedPolicy(source) : undefined;
-  if (policy !== undefined) texts.set(joinPath(source.location, POLICY_FILE), policy);
+  const policyFile = joinPath(source.location, POLICY_FILE);
+  const policy = wants("header-repaired", policyFile) ? mendedPolicy(source) : undefined;
+  if (policy !== undefined) texts.set(policyFile, policy);
   const renames =
     wants("manifest-case") &&
     source.folderName !== undefined &&

@@ -1,6 +1,6 @@
 import { type BadLink, badLinks, linkCase, uncheckedMarkdown } from "../../compiler/lint/links.ts";
 import type { Rule } from "../../compiler/lint/rule.ts";
-import { pathsIn } from "../../compiler/references/mentions.ts";
+import { pathsIn, RUNS_A_PATH } from "../../compiler/references/mentions.ts";
 import { isWithin, leaves, resolve } from "../../compiler/references/paths.ts";
 import { type Diagnostic, diagnostic, listOf, placeAt } from "../../model/diagnostics.ts";
 import { baseName, folderOf } from "../../model/paths.ts";
@@ -24,8 +24,9 @@ export const referenceRules: Rule = ({ skill, source, resources, references, nee
   references?.broken.forEach(report);
   const paths = [source.manifest, ...resources].map(({ path }) => path);
   const has = (path: string): boolean => paths.some((each) => isWithin(each, path));
+  const withInner = paths.some((path) => path.includes("/")) && RUNS_A_PATH.test(skill.body);
   const told = new Set<string>();
-  for (const { start, was, form, named, root, isMeant } of pathsIn(skill.body, true)) {
+  for (const { start, was, form, named, root, isMeant } of pathsIn(skill.body, withInner)) {
     const path = resolve("", named);
     // Without a variable, a path may be the project's. It is the skill's if the skill has its folder.
     const isOwn = root ? root === "skill" : has(folderOf(path));

@@ -63,7 +63,8 @@ export const specRules: Rule = (linted, report) => {
 
   for (const field of ["description", "compatibility"] as const) {
     const limit = getKnownField(field)?.maxLength ?? Infinity;
-    const length = [...(skill[field] ?? "").trim()].length;
+    const text = (skill[field] ?? "").trim();
+    const length = text.length <= limit ? text.length : [...text].length;
     if (length <= limit) continue;
     const details = {
       ...at(field),
@@ -90,7 +91,7 @@ export const specRules: Rule = (linted, report) => {
       }),
     );
 
-  const lines = skill.body.trim().split("\n").length;
+  const lines = linesIn(skill.body.trim());
   if (lines > ADVISED_LINES) {
     const hint = "Move what is seldom needed into files beside SKILL.md, and link to them.";
     report(
@@ -108,6 +109,12 @@ export const specRules: Rule = (linted, report) => {
     report(diagnostic("newer-spec", message, { ...at("graphorin-anthropic-spec"), hint: "Update panskill." }));
   }
 };
+
+function linesIn(text: string): number {
+  let lines = 1;
+  for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", end + 1)) lines++;
+  return lines;
+}
 
 /** A runtime reads the SKILL.md, and not what a carry file would restore. */
 function asItStands(linted: LintedSkill): Pick<LintedSkill, "skill" | "ownName"> {

@@ -1,0 +1,87 @@
+// The result of the last check, for as long as nothing that it could have read has changed. Like a build's cache, it
+// goes by stamps, lies outside the project, and costs only time when it is lost.
+
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { sha256 } from "#sha256";
+import { MANIFEST_PATHS } from "../../compiler/find/manifests.ts";
+import { noteFile, readNote, writeNote } from "../../io/disk/cache.ts";
+import { isWithinAny, nearestFinder, realPathOf } from "../../io/disk/paths.ts";
+import { areCurrent, pathsAskedBy, type Stamp, Stamps } from "../../io/disk/stamps.ts";
+import { MANIFESTS, type SkillSource } from "../../model/format.ts";
+import { VERSION } from "../../model/version.ts";
+import type { Findings } from "./lint.ts";
+
+/** Fewer are checked in about the time that it takes to stamp them. */
+const FEWEST_SKILLS = 10;
+
+interface Note {
+  key: string;
+  stamps: Stamp[];
+  findings: Findings;
+}
+
+/** `folders` hold the skills. `call` is what the user asked for, and `context` all else that bears on the findings. */
+export async function remembered(
+  folders: readonly string[],
+  call: unknown,
+  context: unknown,
+  lint: () => Promise<{ findings: Findings; sources: readonly SkillSource[] }>,
+): Promise<Findings> {
+  const started = Date.now();
+  const file = noteFile("check", JSON.stringify([process.cwd(), call]));
+  // The name of a bundled file holds a digest of its code, which tells apart two builds of one version.
+  const keyOf = (reach: Reach): string => sha256([JSON.stringify([VERSION, import.meta.url, context, reach])]);
+  const note = readNote<Note>(file);
+  if (note && note.key === keyOf(reachOf(folders)) && areCurrent(note.stamps)) return note.findings;
+
+  const { findings, sources } = await lint();
+  if (sources.length < FEWEST_SKILLS || findings.diagnostics.some(({ code }) => code === "io-error")) return findings;
+  const reach = reachOf(folders);
+  writeNote(file, { key: keyOf(reach), stamps: stampsOf(reach, sources, started), findings } satisfies Note);
+  return findings;
+}
+
+/** In real paths: each folder, its repository, and the tree that holds all skills which one of its own may call. */
+type Reach = { folder: string; repository?: string; tree: string }[];
+
+function reachOf(folders: readonly string[]): Reach {
+  const [repositoryOf, pluginOf] = [nearestFinder([".git"]), nearestFinder(MANIFEST_PATHS)];
+  return folders.map((typed) => {
+    const folder = realPathOf(resolve(typed));
+    const repository = repositoryOf(folder);
+    const above = (each: string): string => (each === repository ? each : dirname(each));
+    let outermost = pluginOf(folder);
+    while (outermost && outermost !== above(outermost) && pluginOf(above(outermost)))
+      outermost = pluginOf(above(outermost));
+    const unit = outermost ?? (MANIFESTS.some(([name]) => existsSync(join(folder, name))) ? folder : undefined);
+    // In a repository, a plugin or a skill may call those beside it.
+    return { folder, repository, tree: unit && repository ? above(unit) : (unit ?? folder) };
+  });
+}
+
+function stampsOf(reach: Reach, sources: readonly SkillSource[], moment: number): Stamp[] {
+  const stamps = new Stamps(moment).addSurroundings(sources, { tracked: false });
+  const repositories = new Set(reach.flatMap(({ repository }) => repository ?? []));
+  const skills = new Set(sources.flatMap(({ realPath }) => realPath ?? []));
+  const takes = (path: string): boolean => {
+    if (path.endsWith("/node_modules")) return isWithinAny(skills, resolve(path));
+    if (!path.endsWith("/.git")) return true;
+    repositories.add(dirname(path));
+    return false;
+  };
+  for (const tree of new Set(reach.map(({ tree }) => tree))) stamps.addTree(tree, takes);
+  // A folder's stamp tells of a file that comes or goes, such as the SKILL.md that makes it a skill.
+  const asked = sources.flatMap(pathsAskedBy).flatMap((path) => [path, dirname(path)]);
+  for (const path of new Set(asked)) stamps.add(path);
+  // A file that git tracks belongs to its skill, whatever the rules say.
+  for (const repository of repositories) stamps.add(indexOf(repository));
+  return stamps.taken;
+}
+
+/** A worktree and a submodule keep theirs elsewhere. */
+function indexOf(repository: string): string {
+  const git = join(repository, ".git");
+  const link = statSync(git).isFile() ? /^gitdir: (.*)/.exec(readFileSync(git, "utf8"))?.[1] : undefined;
+  return resolve(repository, link ?? git, "index");
+}
