@@ -16,12 +16,15 @@ export const freshFolder = (): string => mkdtempSync(join(top, "run-"));
 const home = join(top, "home");
 mkdirSync(home);
 
+/** No peer reports its use, or looks for an update. */
+const QUIET = { DO_NOT_TRACK: "1", GH_TELEMETRY: "false", GH_NO_UPDATE_NOTIFIER: "1" };
+
 /** Runs a program with an empty home and only PATH, and gives its output. A failure ends the benchmark. */
 export function run(command: string[], cwd: string, statuses = [0]): { stdout: string; stderr: string } {
   const [program = "", ...args] = command;
   const result = spawnSync(program, args, {
     cwd,
-    env: { PATH: process.env.PATH, HOME: home },
+    env: { PATH: process.env.PATH, HOME: home, ...QUIET },
     encoding: "utf8",
     maxBuffer: 2 ** 30,
   });

@@ -1,9 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import picocolors from "picocolors";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { renderDiagnostics } from "../../src/cli/render.ts";
+import { diagnostic } from "../../src/model/diagnostics.ts";
+import { check } from "../../src/project/check/check.ts";
+import { sarifOf } from "../../src/project/check/sarif.ts";
+import { readProject } from "../../src/project/config.ts";
 import { project, skills } from "../project/support.ts";
-import { ROOT, skillMd } from "../support/files.ts";
+import { ROOT, scratch, skillMd } from "../support/files.ts";
 
 const FLAWED = { "skills/a b/SKILL.md": `\uFEFF${skillMd("a", "", "See [x](x.md).\n")}` };
 
@@ -75,11 +81,66 @@ test("SARIF names each rule and place, also when the config is broken", () => {
   ]);
   expect(results[2].locations[0].physicalLocation).toEqual({
     artifactLocation: { uri: "skills/a%20b/SKILL.md" },
-    region: { startLine: 5, startColumn: 5 },
+    region: { startLine: 5, startColumn: 5, endLine: 5, endColumn: 14 },
   });
   write({ "panskill.config.yaml": "[" });
   const broken = run("check --format sarif");
   expect([broken.status, JSON.parse(broken.stdout).runs[0].results[0].ruleId]).toEqual([1, "invalid-yaml"]);
+});
+
+test("SARIF counts from the repository's top, has help for each rule and a place for each result, and keeps text as text", () => {
+  const root = scratch({ ".git/HEAD": "" });
+  const found = [
+    diagnostic("link-case", "[a] {0}", { file: join(root, "app/skills/a/SKILL.md") }),
+    diagnostic("invalid-key", "No place."),
+  ];
+  const [{ tool, results }] = sarifOf(found, join(root, "app"), join(root, "app/panskill.config.yaml")).runs;
+  expect(
+    results.map(({ message, locations }) => [message.text, locations[0].physicalLocation.artifactLocation.uri]),
+  ).toEqual([
+    ["\\[a\\] {{0}}", "app/skills/a/SKILL.md"],
+    ["No place.", "app/panskill.config.yaml"],
+  ]);
+  expect(tool.driver.rules).toMatchObject([
+    { fullDescription: { text: expect.stringContaining("key") }, help: { text: expect.stringContaining("key") } },
+    { fullDescription: { text: expect.stringContaining("link") }, help: { text: expect.stringContaining("--fix") } },
+  ]);
+});
+
+test("rules by path go over the general ones, the last one first, and hold for --fix", async () => {
+  const flawed = (name) => skillMd(name, "user-invocable: no", "[x](x.md)");
+  const { root, read, write } = project(
+    `targets: claude
+rules: { dead-link: error }
+rulesByPath:
+  skills/old: { dead-link: info, loose-flag: off }
+  "**/c/*.md": { dead-link: off }`,
+    { "skills/a/SKILL.md": flawed("a"), "skills/old/b/SKILL.md": flawed("b"), "skills/old/c/SKILL.md": flawed("c") },
+  );
+  const run = async () => check([join(root, "skills")], { project: await readProject(root), fix: true });
+  expect((await run()).diagnostics.map(({ skill, severity, code }) => `${skill} ${severity} ${code}`)).toEqual([
+    "a error dead-link",
+    "b info dead-link",
+  ]);
+  expect([read("skills/a/SKILL.md") === flawed("a"), read("skills/old/b/SKILL.md")]).toEqual([false, flawed("b")]);
+  write({ "panskill.config.yaml": "targets: claude\nrulesByPath:\n  old:\n    dead-links: off" });
+  await expect(run()).rejects.toMatchObject({ diagnostics: [{ line: 4, hint: 'Did you mean "dead-link"?' }] });
+});
+
+test.each([
+  ["author: Ann  ", "", "author: Ann"],
+  ["", "See [the\nguide](x.md).", "[the\nguide](x.md)"],
+  ["", "See [it](../x.md#top).", "../x.md"],
+  ["", "😀 costs $5,000.", "$5"],
+  ["", "a\u200Bb", "\u200B"],
+])("the finding in %j %j starts and ends with its cause, and is underlined", async (keys, body, marked) => {
+  const text = skillMd("a", keys, body).replaceAll("\n", "\r\n");
+  const { diagnostics } = await check([scratch({ "a/SKILL.md": text })], {});
+  const [{ line, column, endLine, endColumn }] = diagnostics;
+  const offset = (line, column) => text.split(/(?<=\n)/, line - 1).join("").length + column - 1;
+  expect(text.slice(offset(line, column), offset(endLine, endColumn))).toBe(marked.replace("\n", "\r\n"));
+  const [, , underline] = renderDiagnostics(diagnostics, picocolors.createColors(false), {});
+  expect(underline).toBe(`     | ${" ".repeat(column - 1)}${"^".repeat(marked.split("\n")[0].length)}`);
 });
 
 test("the commands of the hooks and of the workflow pass on a built project, and one of each fails on drift", () => {

@@ -9,10 +9,11 @@ import type { Rule } from "../rule.ts";
 
 export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
   const { body } = skill;
+  const all = tokensIn(body, skill.arguments);
+  if (all.length === 0) return;
   const runtimes = targets.length > 0 ? targets : allTargets.filter(({ isUsual }) => isUsual);
   const actors = (token: Token): string[] =>
     runtimes.filter(({ syntax = PLAIN_TEXT }) => isLive(token, body, syntax)).map(({ title }) => title);
-  const all = tokensIn(body, skill.arguments);
   const tokens = all.filter((token) => isLive(token, body, syntaxOf(skill)) && actors(token).length > 0);
   const at = ({ start, text }: Token) => ({ ...locate("body", start, start + text.length), path: "body" });
 
@@ -32,9 +33,10 @@ export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
     report(diagnostic("accidental-placeholder", message, { ...at(first), hint }));
   }
 
+  const commands = tokens.filter(({ kind, command }) => kind === "shell" && command);
+  if (commands.length === 0) return;
   const placeOf = placesOf(body);
-  const quoted = tokens.find(({ kind, command, start }) => {
-    if (kind !== "shell" || !command) return false;
+  const quoted = commands.find(({ start }) => {
     const { span, fence } = placeOf(start);
     return span !== undefined || fence?.isFile;
   });
