@@ -7,7 +7,7 @@ import { findProject } from "../../src/project/config.ts";
 import { skills } from "../project/support.ts";
 import { scratch, skillMd, writeTree } from "../support/files.ts";
 
-const TARGET = "name: mine\ntitle: Mine\nformat: skill-md\n";
+const TARGET = "name: mine\ntitle: Mine\nformat: skill-md\nheader: { keys: [name, description] }\n";
 const FILES = {
   ".git/HEAD": "",
   ".gitignore": "*.log\n",
