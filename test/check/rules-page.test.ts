@@ -16,41 +16,47 @@ const FROM_READING = [
   "duplicate-skill",
 ];
 
-const row = (cells) => `| ${cells.join(" | ")} |`;
-const table = (head, rows) => [head, head.map(() => "---"), ...rows].map(row).join("\n");
-const ruleRow = (code) => [`\`${code}\``, ...CODES[code], FIXES[code] ?? ""];
 const listed = [...Object.keys(CODES_BY_AREA.CHECKING), ...FROM_READING].sort();
+const rulesOf = (severity) =>
+  listed
+    .filter((code) => CODES[code][0] === severity)
+    .map((code) => `- \`${code}\`${FIXES[code] ? " (fixable)" : ""}: ${CODES[code][1]}`)
+    .join("\n");
 
-const dropRows = [...new Set(targets.flatMap(({ drops = [] }) => drops))]
-  .sort()
-  .map((flaw) => [flaw, targets.flatMap(({ name, drops }) => (drops?.includes(flaw) ? `\`${name}\`` : [])).join(", ")]);
-const budgetRows = targets.flatMap(({ name, catalogue }) =>
-  catalogue ? [[`\`${name}\``, catalogue.characters, catalogue.entry ?? ""]] : [],
+const flaws = [...new Set(targets.flatMap(({ drops = [] }) => drops))].sort().map((flaw) => `\`${flaw}\``);
+const budgets = targets.flatMap(({ title, catalogue }) =>
+  catalogue
+    ? `- ${title}: ${catalogue.characters} characters${catalogue.entry ? `, and ${catalogue.entry} for one description` : ""}`
+    : [],
 );
 
 const page = `# Rules of \`check\`
 
-<!-- Made from the code and targets/ by \`npm run update\`. -->
+<!-- Made by \`npm run update\`. -->
 
-\`rules\` in [the config](authoring.md#the-config) sets each of these to \`off\`, \`info\`, \`warning\` or \`error\`.
+To change a rule, set its code to \`off\`, \`info\`, \`warning\` or \`error\` in [the config](authoring.md#the-config). \`panskill check --fix\` mends the fixable ones.
 
-${table(["code", "severity", "meaning", "`--fix`"], listed.map(ruleRow))}
+\`check\` also reports [what reading and compiling would](diagnostics.md). An error that keeps a skill from being read stays one.
 
-Against targets, \`invalid-name\` and \`text-too-long\` are warnings, and \`runtime-drops\` says which target refuses the skill.
+## Errors
 
-\`check\` also reports whatever reading a skill and compiling it for each target would: see [the diagnostics](diagnostics.md). The config can change those too, except for an error that keeps a skill from being read.
+${rulesOf("error")}
 
-## What makes a runtime drop a skill
+Against targets, \`invalid-name\` and \`text-too-long\` are warnings, and \`runtime-drops\` names who refuses the skill. It goes by a target's closed set of keys, and by its \`drops\`: ${flaws.join(", ")}.
 
-\`runtime-drops\` goes by \`drops\` in each target's file. A target with a closed set of keys also drops a skill with any other key.
+## Warnings
 
-${table(["flaw", "dropped by"], dropRows)}
+${rulesOf("warning")}
+
+## Notes
+
+${rulesOf("info")}
 
 ## Catalogue budgets
 
-In characters of names and descriptions, for a model with a context window of 200,000 tokens. A larger window has more room. Manual-only skills do not count. The runtime's built-in skills and the user's own take from the same room, and \`check\` cannot see those.
+These count names and descriptions, for a context window of 200,000 tokens. Manual-only skills take no room. Built-in and personal skills do, and \`check\` cannot see them.
 
-${table(["target", "all skills", "one description"], budgetRows)}
+${budgets.join("\n")}
 `;
 
 test("docs/rules.md says what the code does", async () => {
