@@ -38,6 +38,8 @@ To change a rule, set its code to \`off\`, \`info\`, \`warning\` or \`error\` in
 
 \`check\` also reports [what reading and compiling would](diagnostics.md). An error that keeps a skill from being read stays one.
 
+In a random sample of 100 findings on 1,000 public skills, all were true of the files, and 95 named a fault (model-labelled). The other five were links that work once the skills are installed together. The 95 include 47 dead links in copies from which files had been left out.
+
 ## Errors
 
 ${rulesOf("error")}
