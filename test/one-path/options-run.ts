@@ -10,6 +10,7 @@ import { setTimeout } from "node:timers/promises";
 import { unzipSync } from "fflate";
 import { CLI } from "../support/cli.ts";
 import { readTree, scratch, writeTree } from "../support/files.ts";
+import { runInHost } from "../support/host/run.mjs";
 
 /**
  * Gives a function that takes steps, each a command line or files to write, and shows what the last one did.
@@ -77,6 +78,7 @@ function contentOf(path, content) {
 
 /** A command that stays up is asked a few things, and then stopped. */
 async function execute(args, options, visit = async (ask) => ask()) {
+  if (!/^(serve|mcp)$/.test(args[0]) && !args.includes("--watch")) return runInHost({ program: CLI, args, ...options });
   const child = spawn(process.execPath, [CLI, ...args], options);
   const said = { stdout: "", stderr: "" };
   const isUp = new Promise((resolve) => {
