@@ -30,7 +30,12 @@ export default defineConfig({
       project("unit", "test/**/*.test.ts", 60_000, ["test/shared/**", "test/browser/**", "test/package/**"]),
       // These need other people's data in ../shared, and install other people's validators.
       project("shared", "test/shared/**/*.test.ts", 600_000),
-      project("browser", "test/browser/**/*.test.ts", 120_000),
+      {
+        test: {
+          ...project("browser", "test/browser/**/*.test.ts", 120_000).test,
+          globalSetup: "test/browser/setup.ts",
+        },
+      },
       project("package", "test/package/**/*.test.ts", 600_000),
     ],
   },

@@ -73,7 +73,7 @@ async function firstReplies(root: string): Promise<Record<string, number>> {
   await get("getSkill", `/skills/${name}`);
   await get("OpenAPI document", "/openapi.json");
   await get("page: the skill", `/api/skill?skill=${name}`);
-  await get("page: every runtime", `/api/outcomes?skill=${name}`);
+  await get("page: every runtime", `/api/matrix?skill=${name}`);
   await get("well-known index", "/.well-known/agent-skills/index.json");
   child.kill();
   return times;

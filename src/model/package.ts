@@ -28,6 +28,8 @@ export interface Package {
   readonly refusal?: Error;
   /** The command that wrote it, if it is panskill's own output. */
   readonly writtenBy?: SkillSource["writtenBy"];
+  /** For one that has only its guards: all of it, as it lies now. Throws a SkillError if that cannot be read. */
+  whole?(): Package;
   /** Its files, from its top: no secret, no litter, nothing ignored, and no skill or part that the run leaves out. */
   files(report: Report): SkillFile[];
   /** One of them by its confined path. */

@@ -1,17 +1,25 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
+import { unzipSync } from "fflate";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { afterAll, expect, inject, onTestFinished } from "vitest";
+import { ROOT } from "../support/files.ts";
 
-const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
-);
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-if (!executablePath) throw new Error("These tests need Chromium: put it on PATH, or name it in CHROMIUM.");
-
-const OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--no-first-run", ...OFFLINE] });
+const browser = await chromium.connect(inject("browser"));
 afterAll(() => browser.close());
+
+/** The built library, since only the build turns the page into text. */
+const { serve } = await import(join(ROOT, "dist/serve.js"));
+
+export const EXAMPLES = join(ROOT, "examples");
+export const EXAMPLES_URL = inject("examples");
+export const PHONE = { viewport: { width: 375, height: 812 }, hasTouch: true };
+
+/** A server in this process, for one test. */
+export async function served(roots, options = {}) {
+  const server = await serve({ roots, port: 0, onDiagnostic() {}, ...options });
+  onTestFinished(server.close);
+  return server;
+}
 
 /** The test fails if the page throws, opens a dialog, breaks its policy or asks another origin for anything. */
 export async function open(url, options = {}) {
@@ -33,6 +41,52 @@ export async function open(url, options = {}) {
   await page.locator(".view").waitFor();
   return page;
 }
+
+/** Goes to a fragment, and waits for its view. */
+export async function visit(page, fragment) {
+  await page.evaluate(
+    (hash) =>
+      new Promise((done) => {
+        addEventListener("hashchange", done, { once: true });
+        location.hash = hash;
+      }),
+    fragment,
+  );
+  await page.locator("main:not([aria-busy])").waitFor();
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 50 });
+
+export const textsOf = (page, selector) => eventually(() => page.locator(selector).allTextContents());
+export const textOf = (page, selector) =>
+  eventually(async () => (await page.locator(selector).allTextContents())[0] ?? "");
+
+/** The page asks for news when its tab comes into view, which spares a test the wait for its timer. */
+export const textAfterEdit = (page, selector) =>
+  eventually(async () => {
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    return (await page.locator(selector).allTextContents())[0] ?? "";
+  });
+
+export async function tab(page, name) {
+  await page.locator(".tabs").getByRole("link", { name }).click();
+  await textOf(page, ".tabs [aria-current]").toContain(name);
+}
+
+export async function downloaded(page, trigger = () => page.getByRole("button", { name: "Download" }).click()) {
+  const [download] = await Promise.all([page.waitForEvent("download"), trigger()]);
+  const files = Object.entries(unzipSync(Buffer.concat(await (await download.createReadStream()).toArray())));
+  return [
+    download.suggestedFilename(),
+    Object.fromEntries(files.map(([path, bytes]) => [path, Buffer.from(bytes).toString()])),
+  ];
+}
+
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { left, top, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(left + 4, top + height / 2));
+  });
 
 /** Set SCREENSHOTS to a folder to look at what the tests saw. */
 export const keepPicture = (page, name) =>

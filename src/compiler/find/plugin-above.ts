@@ -5,7 +5,7 @@ import type { SkillSource } from "../../model/format.ts";
 import { omit } from "../../model/json.ts";
 import type { Package } from "../../model/package.ts";
 import { joinPath } from "../../model/paths.ts";
-import { contentsOf } from "./contents.ts";
+import { contentsOf, type Item } from "./contents.ts";
 import { Maker } from "./maker.ts";
 import type { FoundPlugin, Statement } from "./manifests.ts";
 import { type Offer, pathIn, type Search } from "./offer.ts";
@@ -60,13 +60,17 @@ export function withOwnPlugins(offer: Offer, search: Search): Offer {
 function guardsIn(tree: Tree, plugin: FoundPlugin, search: Search) {
   const items = unlessFaulty(() => contentsOf(tree, plugin)) ?? contentsOf(tree, withHooksOnly(plugin));
   const guards = items.filter(({ kind }) => kind === "hook" || kind === "other");
-  const { package: takenFrom, faults } = new Maker(tree, search).packageOf({
-    root: plugin.root,
-    items: guards,
-    plugin,
-  });
-  if (!takenFrom) throw new SkillError(...(faults as [Diagnostic]));
-  return { items, takenFrom };
+  function whole(): Package {
+    const now = new Tree(search.root);
+    return packageOf(now, plugin, contentsOf(now, plugin), search);
+  }
+  return { items, takenFrom: { ...packageOf(tree, plugin, guards, search), whole } };
+}
+
+function packageOf(tree: Tree, plugin: FoundPlugin, items: Item[], search: Search): Package {
+  const { package: made, faults } = new Maker(tree, search).packageOf({ root: plugin.root, items, plugin });
+  if (!made) throw new SkillError(...(faults as [Diagnostic]));
+  return made;
 }
 
 /** A wrong path to something else does not hide the guards. */

@@ -12,10 +12,9 @@ import { limitsTools } from "../../model/fields.ts";
 import { lastMemoized, memoized } from "../../model/memo.ts";
 import { baseName } from "../../model/paths.ts";
 import type { Skill } from "../../model/schema.ts";
-import type { Target } from "../../model/target.ts";
 import { getResource, listSkills, pageAt } from "../../registry/tools/answers.ts";
 import type { Catalogue } from "../catalogue.ts";
-import { API_TARGETS, admitted, type Here, pointedHere as pointed } from "../documents.ts";
+import { API_TARGETS, admitted, type Here } from "../documents.ts";
 import { notFound } from "../errors.ts";
 import { readyForSearch, unlessRefused } from "../listings.ts";
 import { findSkill, isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
@@ -24,9 +23,6 @@ import { mapYielding } from "../yielding.ts";
 import type { Access } from "./access.ts";
 import { parameterReader } from "./operation-routes.ts";
 import { bytesReply, JSON_TYPE, jsonReply, rawJsonReply } from "./replies.ts";
-
-export const pointedHere = ({ loaded, settings }: ServedSkill, target: Target, url: string, { hasToken }: Access) =>
-  pointed(loaded, target, { url, hasToken, allowUnenforced: settings.allowUnenforced });
 
 const ifListed = memoized((served: ServedSkill) => {
   const { skill, loaded, settings } = served;

@@ -1,11 +1,12 @@
 import { diffArrays } from "diff";
 import type { FileView } from "../page-data.ts";
 import { type Child, h, sizeOf } from "./dom.ts";
+import { spot } from "./scrolling.ts";
 
 /** Past this many lines, a file is one block of text without numbers. */
 const NUMBERED_LINES = 10_000;
 
-const linesOf = (text: string): string[] => text.replace(/\r?\n$/, "").split(/\r?\n/);
+export const linesOf = (text: string): string[] => text.replace(/\r?\n$/, "").split(/\r?\n/);
 
 /** The lines that only the source has, and those that only the output has. Empty if the two have little in common. */
 export function changedLines(source: FileView, output: FileView): [Set<number>, Set<number>] {
@@ -27,7 +28,15 @@ export function changedLines(source: FileView, output: FileView): [Set<number>, 
 export const pane = (title: string, body: Child, control?: Child): HTMLElement =>
   h("section", { class: "pane box" }, h("header", { class: "spread" }, h("h2", {}, title), control), body);
 
-export function fileBody(file: FileView, marked?: Set<number>, mark: "del" | "ins" = "ins"): HTMLElement {
+/** Lines count from 0. */
+interface Highlights {
+  /** The line to go to. */
+  line?: number;
+  changed?: Set<number>;
+  as?: "del" | "ins";
+}
+
+export function fileBody(file: FileView, { line, changed, as = "del" }: Highlights): HTMLElement {
   if (file.kind === "image") return h("img", { class: "picture", src: file.content, alt: file.path });
   if (file.kind !== "text") {
     const why = file.kind === "large" ? "too large to show here" : "not text";
@@ -37,6 +46,9 @@ export function fileBody(file: FileView, marked?: Set<number>, mark: "del" | "in
   const rows =
     lines.length > NUMBERED_LINES
       ? file.content
-      : lines.map((line, index) => h(marked?.has(index) ? mark : "span", {}, `${line}\n`));
-  return h("pre", { class: "code", tabindex: "0", role: "group", "aria-label": file.path }, rows);
+      : lines.map((text, index) =>
+          h(changed?.has(index) ? as : "span", index === line ? spot("center") : {}, `${text}\n`),
+        );
+  const place = { "data-key": file.path, "data-scroll": `${as} ${file.path}` };
+  return h("pre", { class: "code", tabindex: "0", role: "group", "aria-label": file.path, ...place }, rows);
 }

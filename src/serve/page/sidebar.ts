@@ -1,67 +1,89 @@
-// The list of skills. It is one stop for Tab, and the arrow keys move within it.
-import type { SkillRow } from "../page-data.ts";
+// The list of skills, with its search and its filter by state.
+import type { Overview } from "../page-data.ts";
+import { moveByArrows } from "./arrows.ts";
 import { byId, h, plural } from "./dom.ts";
+import { morph } from "./morph.ts";
 import { currentPlace, linkTo } from "./place.ts";
+import { STATES, type State } from "./states.ts";
+
+interface Row {
+  name: string;
+  description: string;
+  manualOnly?: boolean;
+  state?: State;
+}
 
 const search = byId<HTMLInputElement>("search");
+const filter = byId<HTMLSelectElement>("state");
 const list = byId("skills");
-let skills: SkillRow[] = [];
+let rows: Row[] = [];
 
-const links = (): HTMLAnchorElement[] => [...list.querySelectorAll("a")];
+export function showSkills({ skills, broken }: Overview): void {
+  const names = new Set(skills.map(({ name }) => name));
+  const unserved = broken
+    .filter(({ name }) => !names.has(name))
+    .map(({ name, messages }): Row => ({ name, description: messages[0]?.message ?? "", state: "broken" }));
+  rows = [...skills, ...unserved].sort((a, b) => a.name.localeCompare(b.name, "en"));
+  const options = Object.entries(STATES).flatMap(([value, label]) => {
+    const count = rows.filter(({ state }) => state === value).length;
+    return count > 0 ? h("option", { value, "data-key": value }, `${label} (${count.toLocaleString("en")})`) : [];
+  });
+  morph(filter, [h("option", { value: "" }, "All"), options]);
+  filter.hidden = options.length === 0;
+  showMatches();
+}
 
-export function showSkills(rows = skills): void {
-  skills = rows;
+function showMatches(): void {
   const words = search.value.toLowerCase().match(/\S+/g) ?? [];
   const holds = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const rank = ({ name }: SkillRow): number => (name.toLowerCase() === words.join(" ") ? 0 : holds(name) ? 1 : 2);
-  const found = skills
-    .filter(({ name, description }) => holds(`${name}\n${description}`))
+  const rank = ({ name }: Row): number => (name.toLowerCase() === words.join(" ") ? 0 : holds(name) ? 1 : 2);
+  const found = rows
+    .filter(
+      ({ name, description, state }) => (!filter.value || state === filter.value) && holds(`${name}\n${description}`),
+    )
     .sort((a, b) => rank(a) - rank(b));
-  const all = plural(skills.length, "skill");
-  byId("count").textContent =
-    words.length === 0 ? all : found.length === 0 ? "No skill matches" : `${found.length} of ${all}`;
-  list.replaceChildren(...found.map(rowOf));
+  const all = plural(rows.length, "skill");
+  const some = found.length === 0 ? "No skill matches" : `${found.length.toLocaleString("en")} of ${all}`;
+  byId("count").textContent = words.length === 0 && !filter.value ? all : some;
+  morph(list, found.map(rowOf));
   markCurrent();
 }
 
-function rowOf({ name, description, manualOnly }: SkillRow): HTMLElement {
-  const link = { class: "choice", href: linkTo({ skill: name }), "data-skill": name, "data-focus": `skill ${name}` };
+function rowOf({ name, description, manualOnly, state }: Row): HTMLElement {
+  const link = { class: "choice", href: linkTo({ skill: name }), "data-skill": name };
   const title = h("strong", { class: "spread" }, h("span", {}, name), manualOnly && h("small", {}, "manual"));
-  return h("li", {}, h("a", link, title, h("span", { class: "minor" }, description)));
+  const mark = state && h("small", { class: `signature ${state}` }, STATES[state]);
+  return h("li", { "data-key": name }, h("a", link, title, mark, h("span", { class: "minor" }, description)));
 }
 
 export function markCurrent(): void {
   const { skill } = currentPlace();
-  const all = links();
+  const all = [...list.querySelectorAll("a")];
   const current = all.find(({ dataset }) => dataset.skill === skill);
   for (const link of all) {
     link.ariaCurrent = link === current ? "page" : null;
     link.tabIndex = link === (current ?? all[0]) ? 0 : -1;
   }
-  if (document.activeElement !== search) current?.scrollIntoView({ block: "nearest" });
 }
 
-search.addEventListener("input", () => {
-  showSkills();
-  list.scrollTop = 0;
-});
+for (const control of [search, filter]) {
+  control.addEventListener("input", () => {
+    showMatches();
+    list.scrollTop = 0;
+  });
+}
 
-byId("sidebar").addEventListener("keydown", (event) => {
-  const stops = [search, ...links()];
-  const at = stops.indexOf(event.target as HTMLAnchorElement);
-  const step = ({ ArrowDown: 1, ArrowUp: -1 } as Record<string, number>)[event.key];
-  if (step && at !== -1) {
-    event.preventDefault();
-    stops[at + step]?.focus();
-  }
-  if (event.key === "Enter" && at === 0) {
-    stops[1]?.focus();
-    stops[1]?.click();
-  }
+byId("sidebar").addEventListener("keydown", moveByArrows);
+
+search.addEventListener("keydown", ({ key }) => {
+  const first = key === "Enter" ? list.querySelector("a") : null;
+  first?.focus();
+  first?.click();
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+  const isTyping = (event.target as Element).matches("input, select");
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || isTyping) return;
   event.preventDefault();
   search.focus();
   search.select();

@@ -1,44 +1,68 @@
-import type { FileView, SkillDetail } from "../page-data.ts";
+// One skill: its header, and a tab for each view of it.
+import type { BrokenSkill, Overview, SkillDetail } from "../page-data.ts";
 import { get } from "./api.ts";
-import { fileBody, pane } from "./code.ts";
-import { type Child, h, sizeOf } from "./dom.ts";
-import { markdown } from "./markdown.ts";
+import { type Child, h, notice } from "./dom.ts";
+import { backLink } from "./faults.ts";
+import { filesView } from "./files.ts";
+import { instructionsView } from "./markdown.ts";
+import { messageList } from "./messages.ts";
 import { linkTo, type Place } from "./place.ts";
+import { pluginView } from "./plugin.ts";
+import { reviewView } from "./review.ts";
 import { runtimesView } from "./runtimes.ts";
+import { STATES } from "./states.ts";
 
-const SIGNATURES = {
-  unsigned: "Unsigned",
-  unchecked: "Signed, not verified",
-  verified: "Verified",
-  failed: "Signature fails",
-};
+type View = (skill: SkillDetail, place: Place, overview: Overview) => Child | Promise<Child>;
 
-const TABS: Record<string, [label: string, view: (skill: SkillDetail, place: Place) => Child | Promise<Child>]> = {
-  instructions: ["Instructions", instructionsView],
-  files: ["Files", filesView],
-  runtimes: ["Runtimes", runtimesView],
-};
+const TABS: [name: string, label: string, view: View][] = [
+  ["instructions", "Instructions", instructionsView],
+  ["files", "Files", filesView],
+  ["runtimes", "Runtimes", runtimesView],
+  ["review", "Review", reviewView],
+  ["plugin", "Plugin", pluginView],
+];
 
-export async function skillView(place: Place): Promise<Child> {
+export async function skillView(place: Place, overview: Overview): Promise<Child> {
+  const isNamed = ({ name }: { name: string }): boolean => name === place.skill;
+  const broken = overview.broken.filter(isNamed);
+  if (!overview.skills.some(isNamed))
+    return [backLink(), broken.length > 0 ? brokenView(broken) : notice(`There is no skill called “${place.skill}”.`)];
+
   const skill = await get<SkillDetail>("skill", { skill: place.skill });
-  const tab = place.tab !== undefined && Object.hasOwn(TABS, place.tab) ? place.tab : "instructions";
-  const tabs = Object.entries(TABS).map(([name, [label]]) => {
-    const href = linkTo({ skill: skill.name, tab: name });
-    const count = name === "files" && h("small", {}, String(skill.files.length));
-    return h("a", { class: "row", href, "aria-current": name === tab && "page", "data-focus": name }, label, count);
+  const offered = TABS.filter(([name]) => name !== "plugin" || skill.plugin !== undefined);
+  const asked = offered.find(([name]) => name === (place.tab ?? "instructions"));
+  const [tab, , view] = asked ?? (offered[0] as (typeof TABS)[0]);
+  const tabs = offered.map(([name, label]) => {
+    const link = {
+      class: "row",
+      href: linkTo({ skill: skill.name, tab: name }),
+      "aria-current": name === tab && "page",
+    };
+    return h("a", link, label, name === "files" && h("small", {}, String(skill.files.length)));
   });
   return [
-    h("a", { class: "back", href: "#home" }, "All skills"),
+    backLink(),
     headerOf(skill),
+    broken.length > 0 && [
+      notice("Another skill of this name is not served."),
+      messageList(broken.flatMap(({ messages }) => messages)),
+    ],
     h("nav", { class: "tabs row", "aria-label": "Views of the skill" }, tabs),
-    await TABS[tab]?.[1](skill, place),
+    !asked && notice(`The skill has no view called “${place.tab}”. These are its instructions.`),
+    h("div", { "data-key": tab }, await view(skill, place, overview)),
   ];
 }
+
+const brokenView = (broken: BrokenSkill[]): Child => [
+  h("h1", {}, broken[0]?.name),
+  h("p", { class: "lead" }, "This skill is not served, for this reason:"),
+  messageList(broken.flatMap(({ messages }) => messages)),
+];
 
 function headerOf({ name, title, description, format, version, license, manualOnly, signature }: SkillDetail): Child {
   const facts = [title !== name && title && name, format, version && `Version ${version}`, license];
   const chips = [...facts, manualOnly && "Manual-only"].map((fact) => fact && h("li", { class: "box" }, fact));
-  const state = h("li", { class: `box signature ${signature.state}` }, SIGNATURES[signature.state]);
+  const state = h("li", { class: `box signature ${signature.state}` }, STATES[signature.state]);
   return h(
     "header",
     {},
@@ -47,21 +71,4 @@ function headerOf({ name, title, description, format, version, license, manualOn
     h("ul", { class: "facts wrapping" }, chips, state),
     signature.detail && h("p", { class: "aside" }, signature.detail),
   );
-}
-
-function instructionsView(skill: SkillDetail): Child {
-  return skill.instructions.trim()
-    ? markdown(skill.instructions, skill)
-    : h("p", { class: "empty" }, "The skill has no instructions.");
-}
-
-async function filesView({ name, files }: SkillDetail, place: Place): Promise<Child> {
-  const chosen = files.find(({ path }) => path === place.file) ?? files[0];
-  const file = await get<FileView>("file", { skill: name, path: chosen?.path });
-  const rows = files.map(({ path, size }) => {
-    const link = { href: linkTo({ ...place, file: path }), "aria-current": path === file.path && "true" };
-    const parts = [h("span", {}, path), h("small", {}, sizeOf(size))];
-    return h("a", { ...link, class: "choice spread", "data-focus": `file ${path}` }, parts);
-  });
-  return h("div", { class: "files" }, h("nav", { "aria-label": "Files" }, rows), pane(file.path, fileBody(file)));
 }
