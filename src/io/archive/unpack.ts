@@ -7,9 +7,10 @@ import { withNeighbours } from "../../compiler/find/outside.ts";
 import { findOffer } from "../../compiler/find/search.ts";
 import { upFrom } from "../../compiler/find/tree.ts";
 import { type Diagnostic, diagnosticsOf, fail, type Report, SkillError } from "../../model/diagnostics.ts";
-import { byPath, type SkillFile } from "../../model/files.ts";
+import { byPath, MemoryContent, type SkillFile } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
-import { folderOf } from "../../model/paths.ts";
+import { baseName, folderOf } from "../../model/paths.ts";
+import { isPointer, refusePointer } from "../../model/unfetched.ts";
 import { type Entry, type ListedSource, resolveLinks } from "../../signing/entries.ts";
 import { damaged, EntryGuard } from "./guard.ts";
 import { isGzip, readTgz } from "./read-tgz.ts";
@@ -24,6 +25,7 @@ export const isArchive = (bytes: Buffer): boolean => readerOf(bytes) !== undefin
 export function readArchive(bytes: Uint8Array, location = ""): Entry[] {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const read = readerOf(buffer);
+  if (!read && isPointer(new MemoryContent(bytes))) refusePointer(baseName(location), location);
   try {
     const entries = read?.(buffer, new EntryGuard(location)) ?? damaged("empty, or neither a zip nor a gzipped tar");
     // Every link must lead to a file of the archive.
