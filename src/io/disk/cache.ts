@@ -1,10 +1,10 @@
 // The cache: fetched trees, each named for its content, and notes of earlier runs. A tree is built aside and then
 // renamed, so that it is whole even if a run is killed, or several fill the cache at once.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "#sha256";
-import { putFile } from "../output/write-file.ts";
+import { putFile, rename } from "../output/write-file.ts";
 
 /** A scratch folder of this age was left by a run that was killed. */
 const ABANDONED_MS = 24 * 60 * 60 * 1000;
@@ -34,7 +34,7 @@ export async function withScratch<T>(cache: string, work: (scratch: string) => T
 export function moveIntoCache(tree: string, place: string): string {
   mkdirSync(dirname(place), { recursive: true });
   try {
-    renameSync(tree, place);
+    rename(tree, place);
   } catch (error) {
     if (!existsSync(place)) throw error;
   }

@@ -1,6 +1,6 @@
 // Writes skills and subagents into one folder safely: nothing changes until `commit`, and then only by whole files.
 
-import { existsSync, mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { sha256 } from "#sha256";
 import { diagnosticsOf, fail, type Report } from "../../model/diagnostics.ts";
@@ -23,6 +23,7 @@ import { Groups, type Provenance } from "./groups.ts";
 import { readRecord } from "./record.ts";
 import { type Plan, planUpdate, type UnitFacts } from "./update.ts";
 import { lockFolder, type Workspace } from "./workspace.ts";
+import { rename } from "./write-file.ts";
 
 export interface OutputOptions {
   /** `build`, `install` and `convert` may write into one folder, and none replaces another's. Absent for `convert`. */
@@ -246,7 +247,7 @@ export class OutputFolder {
       const parent = folderOf(path);
       if (parent !== "" && parent !== this.#lastMade) mkdirSync(`${this.directory}/${parent}`, { recursive: true });
       this.#lastMade = parent;
-      renameSync(staged, `${this.directory}/${path}`);
+      rename(staged, `${this.directory}/${path}`);
     }
   }
 
@@ -266,7 +267,7 @@ export class OutputFolder {
     // Staged in the workspace, so that a run which has lost its lock can record nothing.
     const staged = this.#freshPath();
     writeFileSync(staged, text);
-    renameSync(staged, path);
+    rename(staged, path);
     this.#before.text = text;
   }
 

@@ -34,6 +34,24 @@ export function createFolder(folder: string, files: readonly SkillFile[]): [path
   });
 }
 
+const RENAME_PATIENCE_MS = 10_000;
+
+/** On Windows a rename fails for as long as a scanner, an editor or a watcher holds the file or the folder. */
+export function rename(from: string, to: string): void {
+  for (let waited = 0, pause = 1; ; waited += pause, pause = Math.min(2 * pause, 200)) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      const isHeld = ["EPERM", "EACCES", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "");
+      // A folder that is in the way gives the same error, and will stay.
+      if (process.platform !== "win32" || !isHeld || waited > RENAME_PATIENCE_MS || follow(to)?.stats.isDirectory())
+        throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+}
+
 /** Writes one file whole or not at all, in place of any file or link that is there. */
 export function putFile(path: string, data: string | Uint8Array, options: { mode?: number; flush?: true } = {}): void {
   mkdirSync(dirname(path), { recursive: true });
@@ -43,7 +61,7 @@ export function putFile(path: string, data: string | Uint8Array, options: { mode
     writeFileSync(staged, data, options);
     // The umask narrows the mode that a new file is given.
     if (options.mode !== undefined) chmodSync(staged, options.mode);
-    renameSync(staged, path);
+    rename(staged, path);
   } finally {
     rmSync(workspace, { recursive: true, force: true });
   }
