@@ -165,7 +165,10 @@ function swaggerOperation(operation: JsonObject, open: Open, losses: Set<string>
 
   const produces = new Set<string>();
   const older = Object.keys(responses as JsonObject).flatMap((status) => {
-    if (/X/.test(status) && status.replaceAll("X", "0") in (responses as JsonObject)) return [];
+    const code = status.replace(/XX$/, "00");
+    const isTaken = code !== status && code in (responses as JsonObject);
+    if (code !== status) losses.add(`the range of statuses ${status}${isTaken ? "" : ` (only ${code} stays)`}`);
+    if (isTaken) return [];
     const response = without(objectAt(responses, status), ["links"], losses);
     const content = objectAt(response, "content");
     const type = mainType(content);
@@ -176,7 +179,7 @@ function swaggerOperation(operation: JsonObject, open: Open, losses: Set<string>
       ),
     );
     const { schema } = objectAt(content, type ?? "");
-    return [[status.replaceAll("X", "0"), defined({ ...omit(response, ["content"]), headers, schema })]];
+    return [[code, defined({ ...omit(response, ["content"]), headers, schema })]];
   });
   return {
     ...rest,
