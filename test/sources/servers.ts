@@ -43,7 +43,7 @@ export async function listen(handler, tls) {
     server.close();
   };
   onTestFinished(close);
-  return { url: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`, requests, close };
+  return { url: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`, requests, close, server };
 }
 
 /** Runs the built command without blocking, so that the test's servers can answer it. */

@@ -128,7 +128,10 @@ export class Commit implements Volume {
           if (isWithin(this.top, realPath)) symlinkSync(targetOf(item), join(tree, item.path));
         }
       } catch (error) {
-        if (["EPERM", "EEXIST", "ENOENT", "EINVAL"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+        if (
+          ["EPERM", "EEXIST", "ENOENT", "EINVAL", "ENAMETOOLONG"].includes((error as NodeJS.ErrnoException).code ?? "")
+        )
+          return false;
         throw error;
       }
       moveIntoCache(tree, this.top);

@@ -30,8 +30,9 @@ export function hostedAt({ origin, host, pathname }: URL): Hosted | undefined {
       ? GITHUB_PAGE.exec(pathname)
       : (GITLAB_PAGE.exec(pathname) ?? (site === "gitlab.com" ? GITLAB_PROJECT.exec(pathname) : null));
   const [, path, view = "", rest] = found ?? [];
-  // Other raw files are a published index, or its archives.
-  if (!path || (view === "raw" && !/\/SKILL\.md$/i.test(pathname))) return undefined;
+  // Other raw files are a published index or an archive, and so is an upload to GitLab.
+  const isFile = view === "raw" ? !/\/SKILL\.md$/i.test(pathname) : path?.includes("/uploads/");
+  if (!path || isFile) return undefined;
   const repository = gitUrl(/^git(hub|lab)\.com$/.test(site) ? `https://${site}` : origin, path);
   if (!["tree", "blob", "raw"].includes(view)) return { repository, ref: rest };
   return { repository, page: rest?.replace(/^refs\/(heads|tags)\//, "").replace(OF_FOLDER, "") };

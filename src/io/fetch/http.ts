@@ -1,12 +1,13 @@
 // The one way to get a file from a web server. `fetch` knows no proxy on Node 20, and cannot leave an archive packed.
 
 import { get as httpGet, type IncomingMessage } from "node:http";
-import { get as httpsGet } from "node:https";
+import { get as httpsGet, type RequestOptions } from "node:https";
+import { checkServerIdentity } from "node:tls";
 import { brotliDecompressSync, unzipSync } from "node:zlib";
 import { fail } from "../../model/diagnostics.ts";
 import { formatSize } from "../../model/limits.ts";
 import { VERSION } from "../../model/version.ts";
-import { proxyFor } from "./proxy.ts";
+import { addressOf, proxyFor } from "./proxy.ts";
 import { retrying } from "./retry.ts";
 import { basicLogin, type Credentials } from "./spec.ts";
 
@@ -45,19 +46,20 @@ export async function getBytes(start: URL, mostBytes: number, credentials?: Cred
 
 async function request(url: URL, login?: string): Promise<IncomingMessage> {
   const proxy = proxyFor(url);
-  const agent = proxy ? (await import("@npmcli/agent")).getAgent(url, { proxy, noProxy: [] }) : undefined;
-  const headers = {
-    "user-agent": `panskill/${VERSION}`,
-    accept: "*/*",
-    "accept-encoding": "gzip",
-    ...(login && { authorization: login }),
+  const options: RequestOptions = {
+    agent: proxy ? (await import("@npmcli/agent")).getAgent(url, { proxy, noProxy: [] }) : undefined,
+    headers: {
+      "user-agent": `panskill/${VERSION}`,
+      accept: "*/*",
+      "accept-encoding": "gzip",
+      ...(login && { authorization: login }),
+    },
+    timeout: PATIENCE_MS,
+    // In a tunnel to a bare address, the agent would hold the certificate against another name.
+    ...(proxy && { checkServerIdentity: (_, certificate) => checkServerIdentity(addressOf(url), certificate) }),
   };
   return new Promise((resolve, reject) => {
-    const sent = (url.protocol === "https:" ? httpsGet : httpGet)(
-      url,
-      { agent, headers, timeout: PATIENCE_MS },
-      resolve,
-    );
+    const sent = (url.protocol === "https:" ? httpsGet : httpGet)(url, options, resolve);
     sent.on("error", reject).on("timeout", () => sent.destroy(new Error("the server was silent for a minute")));
   });
 }

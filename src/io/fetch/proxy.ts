@@ -18,9 +18,12 @@ export function proxyFor(url: URL): string | undefined {
   return URL.canParse(proxy) ? proxy : fail("fetch-failed", `The proxy in ${name.toUpperCase()} is not a URL.`);
 }
 
+/** The host, without the brackets of an IPv6 address. */
+export const addressOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, "");
+
 /** An entry is `*`, a domain with all below it, a host with its port, an address or a range of addresses. */
-function covers(entry: string, { host, hostname }: URL): boolean {
-  const address = hostname.replace(/^\[|\]$/g, "");
+function covers(entry: string, url: URL): boolean {
+  const [{ host, hostname }, address] = [url, addressOf(url)];
   if (["*", host, hostname, address].includes(entry)) return true;
   if (!isIP(address)) return `.${hostname}`.endsWith(`.${entry.replace(/^\*?\./, "")}`);
   const [, start = "", bits] = /^(.+)\/(\d+)$/.exec(entry) ?? [];
