@@ -76,8 +76,8 @@ const common = {
 async function generate(): Promise<void> {
   for (const [name, data] of Object.entries(gatherTargets()))
     put(`src/compiler/${name}.generated.json`, JSON.stringify(data));
-  for (const name of ["src/io/modules/module-host", "src/io/output/write-thread"]) {
-    const script = await scriptOf(`${name}.ts`, { platform: "node", target: "node20", external: dependencies });
+  for (const name of ["src/io/modules/module-host", "src/io/output/write-thread", "src/io/archive/zip-thread"]) {
+    const script = await scriptOf(`${name}.ts`, { platform: "node", target: "node20", external: allBut(["fflate"]) });
     put(`${name}.generated.json`, JSON.stringify(script));
   }
 }

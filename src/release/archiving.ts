@@ -1,13 +1,10 @@
 // Each skill as an archive of a site. One that is there is never replaced.
 
-import type { Sink } from "../compiler/batch.ts";
-import { makeArchive } from "../io/archive/make.ts";
 import { fail, type Report } from "../model/diagnostics.ts";
 import type { SkillFile } from "../model/files.ts";
 import type { LoadedSkill } from "../model/format.ts";
-import { defined } from "../model/json.ts";
 import { isSignedBy, type Signer } from "../signing/keys.ts";
-import { archiveDigest, indexEntryOf } from "../signing/well-known.ts";
+import { archiveDigest } from "../signing/well-known.ts";
 import { archiveUrl, type ListedSkill, releaseOf, resignedUrl, type Site } from "./site.ts";
 import type { KeyChange } from "./site-key.ts";
 
@@ -34,42 +31,12 @@ interface Archive {
   isNew: boolean;
 }
 
-export function archivingSink(publishing: Publishing, isRestricted: (skill: string) => boolean): Sink {
-  const { site, published, withdrawing, versionOf } = publishing;
-  return {
-    async putSkill({ folder: key }, { name, files }, source, report) {
-      const loaded = source as LoadedSkill;
-      const version = versionOf(loaded.skill);
-      const gone = site.withdrawn.length > 0 && (await withdrawals()).withdrawalOf(site, name, version, files);
-      // Whoever withdraws a version may still have it among the sources.
-      if (gone && withdrawing.includes(`${name}@${gone.version}`)) return;
-      if (gone) {
-        const hint = "Mend the skill and raise its version, or give it one with --set-version.";
-        fail("version-withdrawn", `${name} ${gone.version} was withdrawn, and cannot be published again.`, { hint });
-      }
-      const { url, bytes, isNew } = await archiveFor({ name, version, files }, loaded, publishing);
-      const entry = indexEntryOf({ name, description: loaded.skill.description, version }, url, bytes);
-      await site.putArchive(entry, bytes, report);
-      published.set(key, defined({ ...entry, isNew, isRestricted: isRestricted(loaded.skill.name) || undefined }));
-    },
-    putFiles() {},
-    withdraw({ folder: key }) {
-      const entry = published.get(key);
-      if (entry) site.dropArchive(entry);
-      published.delete(key);
-    },
-  };
-}
-
-const withdrawals = () => import("./withdraw.ts");
-
 /** The archive that stands for the skill: an earlier one of the same source, or else a new one. */
-async function archiveFor(
-  { name, version, files }: { name: string; version?: string; files: SkillFile[] },
+export async function archiveFor(
+  { name, version, files, bytes }: { name: string; version?: string; files: SkillFile[]; bytes: Uint8Array },
   loaded: LoadedSkill,
   { site, signer, keyChange, force }: Publishing,
 ): Promise<Archive> {
-  const bytes = makeArchive(files, "zip");
   const last = site.listed.get(name);
   const refuse = (
     url: string,

@@ -19,7 +19,8 @@ import type { Options } from "../model/options.ts";
 import type { Opened } from "../model/package.ts";
 import type { Target } from "../model/target.ts";
 import { isMoot, signingSink } from "../signing/signed-output.ts";
-import { archivingSink, type PublishedSkill, type Publishing, resignListed } from "./archiving.ts";
+import { type PublishedSkill, type Publishing, resignListed } from "./archiving.ts";
+import { ArchivingSink } from "./archiving-sink.ts";
 import { onlyTarget } from "./only-target.ts";
 import type { PackOptions } from "./pack.ts";
 import { Site } from "./site.ts";
@@ -154,7 +155,7 @@ async function compileInto(
     if (!restricted.has(found.skill)) report({ ...found, ...diagnostic("listed-apart", message) });
     return restricted.add(found.skill);
   };
-  const archiving = archivingSink(publishing, (skill) => restricted.has(skill));
+  const archiving = new ArchivingSink(publishing, (skill) => restricted.has(skill));
   // Each signature records only the options that its skill needed.
   const { signer, versionOf } = publishing;
   const plain = signingSink(archiving, signer, options, { versionOf });
@@ -165,5 +166,5 @@ async function compileInto(
       (restricted.has(loaded?.skill.name) ? apart : plain).putSkill(at, compiled, loaded, reportOfSkill),
   };
   const batch = new Batch(planFor([target], options.out), { ...compiling, alone: true }, sink);
-  await compileEach(opened, await readerFor(options), batch, reworded);
+  await compileEach(opened, await readerFor(options), batch, reworded).finally(() => archiving.finish());
 }
