@@ -33,8 +33,8 @@ export function contentsOf({ skills, restricted, withdrawn, keyMoves }: JsonObje
   return {
     skills: entriesIn(skills),
     restricted: entriesIn(restricted),
-    withdrawn: objectsIn(withdrawn).filter(isWithdrawal),
-    keyMoves: objectsIn(keyMoves).filter(isKeyMove).slice(0, MOST_KEY_MOVES),
+    withdrawn: objectsIn(withdrawn).flatMap(withdrawalIn),
+    keyMoves: objectsIn(keyMoves).flatMap(keyMoveIn).slice(0, MOST_KEY_MOVES),
     skipped,
   };
 }
@@ -52,7 +52,12 @@ function faultOf({ name, type, url, digest }: JsonObject): string | undefined {
   return DIGEST.test(textOf(digest) ?? "") ? undefined : "it has no SHA-256 digest";
 }
 
-const isWithdrawal = (value: JsonObject): value is Withdrawal =>
-  isTextList([value.name, value.version]) && isTextList(value.digests);
+// A signature has its keys in another order, so these are built anew: publishing again must give the same bytes.
 
-const isKeyMove = (value: JsonObject): value is KeyMove => isTextList([value.from, value.to, value.sig]);
+function withdrawalIn({ name, version, digests, sourceDigest }: JsonObject): Withdrawal | [] {
+  if (typeof name !== "string" || typeof version !== "string") return [];
+  return defined({ name, version, digests: isTextList(digests) ? digests : [], sourceDigest: textOf(sourceDigest) });
+}
+
+const keyMoveIn = ({ from, to, sig }: JsonObject): KeyMove | [] =>
+  isTextList([from, to, sig]) ? ({ from, to, sig } as KeyMove) : [];

@@ -21,6 +21,7 @@ export async function isolate() {
     HOME: home,
     USERPROFILE: home,
     XDG_CONFIG_HOME: home,
+    XDG_STATE_HOME: home,
     PANSKILL_CACHE_DIR: join(home, "cache"),
     GIT_CONFIG_NOSYSTEM: "1",
     npm_config_registry: refuser.url,
