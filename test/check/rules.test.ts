@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { targets } from "../../src/compiler/targets.ts";
 import { check } from "../../src/project/check/check.ts";
 import { api, jsonBody, to } from "../support/compile.ts";
 import { scratch, skillMd } from "../support/files.ts";
@@ -230,4 +231,20 @@ test("an output is judged as it stands, not by what its carry file restores", as
   const { output } = await to("agentskills", head(`name: a\ndescription: ${"Counts apples. ".repeat(80)}`));
   expect(output).toHaveProperty(["panskill.json"]);
   expect(await codes(output)).not.toContain("text-too-long");
+});
+
+describe("runtimes of which only the folders are known", () => {
+  const rows = targets.filter(({ isRow }) => isRow).map(({ name }) => name);
+  const MANUAL = "disable-model-invocation: true";
+
+  test("share one finding", async () => {
+    expect(await findings(skillMd("a", MANUAL), rows.join())).toMatchObject([
+      { code: "unenforced-restriction", message: expect.stringContaining(`and ${rows.length - 4} more.`) },
+    ]);
+  });
+
+  test("unless the skill has settings for one", async () => {
+    const found = await findings(skillMd("a", `targets: { ${rows[5]}: { ${MANUAL} } }`), rows.join());
+    expect(found.filter(({ severity }) => severity === "error")).toMatchObject([{ target: rows[5] }]);
+  });
 });

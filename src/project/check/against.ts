@@ -13,6 +13,7 @@ import { attempt, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
 import type { RuntimePlan } from "../plan/plan.ts";
+import { withoutAlike } from "./alike.ts";
 
 /** Named targets are taken to get the source as it stands. A project's get what `build` would write, where it would. */
 export class TargetCheck {
@@ -40,11 +41,12 @@ export class TargetCheck {
       await attempt(manifest.file, tagged, () => readSkill(source, { from }, tagged));
     }
 
-    // A `$1` that nothing declares has a rule of its own.
-    const batch = new Batch(this.#plan ?? planFor(targets), this.#options, new Collector());
+    const { plan, widened } = await withoutAlike(this.#plan ?? planFor(targets), linted);
+    const batch = new Batch(plan, this.#options, new Collector());
     // A bundle takes a plugin as a whole, which `checkParts` does.
     if (source.memberOf?.package.plugin) batch.addPackage(source.memberOf.package);
-    await batch.add(linted, (found) => (found.code === "syntax-ambiguous" && found.hint) || report(found));
+    // A `$1` that nothing declares has a rule of its own.
+    await batch.add(linted, (found) => (found.code === "syntax-ambiguous" && found.hint) || report(widened(found)));
 
     const unplaced = this.#plan?.common.map(({ target }) => target) ?? [];
     const listed = new Map<Target, LoadedSkill>([...direct, ...unplaced].map((reader) => [reader, linted]));
