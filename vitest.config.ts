@@ -11,6 +11,11 @@ const offline = {
   GIT_CONFIG_VALUE_0: "https://git",
 };
 
+// A test that gives the command a home of its own must not be led to the user's real folders.
+const moving =
+  /^(XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CRUSH_SKILLS_DIR|(CODEX|COPILOT|GEMINI_CLI|KIMI_CODE|VIBE|HERMES|GROK|AUTOHAND)_HOME)$/;
+const unmoved = Object.fromEntries(Object.keys(process.env).flatMap((name) => (moving.test(name) ? [[name, ""]] : [])));
+
 const project = (name: string, include: string, timeout: number, exclude: string[] = []) => ({
   test: {
     name,
@@ -18,7 +23,7 @@ const project = (name: string, include: string, timeout: number, exclude: string
     exclude,
     testTimeout: timeout,
     hookTimeout: timeout,
-    env: { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline },
+    env: { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline, ...unmoved },
   },
 });
 

@@ -10,7 +10,8 @@ sources:
 evidence: { folders: run, manualOnly: run, limits: run, syntax: run }
 folders:
   project: [.github/skills, .agents/skills, .claude/skills]
-  user: [.copilot/skills, .agents/skills]
+  user: [.copilot/skills, .agents/skills, .claude/skills]
+  userInSome: [.claude/skills] # VS Code
   own: [.github/skills, .copilot/skills]
   moved: { COPILOT_HOME: [.copilot] }
 isUsual: true

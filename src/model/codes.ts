@@ -142,6 +142,15 @@ const PROJECTS = {
   "empty-source": ["error", "A source folder holds no skill, so no output was removed."],
   "output-ignored": ["info", "Git ignores an output folder, so a clone will not have it."],
   "description-omitted": ["warning", "A shared copy has no description, so that one reader hides it from the model."],
+  "skill-refused": [
+    "warning",
+    "A runtime goes without a skill that is installed for others, since a restriction would not hold.",
+  ],
+  "manual-only-ignored": [
+    "warning",
+    "A runtime that is no target finds a manual-only skill, and lets the model start it.",
+  ],
+  "manual-only-unknown": ["info", "A runtime that is no target finds a manual-only skill, and may not keep it so."],
   "setting-unmet": ["warning", "An override or opt-out cannot be kept to its runtime, which shares a folder."],
   "read-in-place": ["warning", "A runtime reads the source folder itself, and cannot use a skill as it stands there."],
   "unknown-skill": ["warning", "The config has settings for a skill that does not exist."],

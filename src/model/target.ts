@@ -94,6 +94,7 @@ export const TargetSchema = z
       .strictObject({
         project: texts.describe("Folders that it reads, the usual one first."),
         user: texts.describe("The same under `~`."),
+        userInSome: texts.optional().describe("Those of `user` that only some of its clients read."),
         own: texts.optional().describe("Folders whose skills were written for this runtime."),
         variable: text.optional().describe("An environment variable that names one more folder."),
         moved: z

@@ -1,6 +1,7 @@
 // Writes a config for the working folder, from what is there.
 
 import { existsSync, mkdirSync } from "node:fs";
+import { builtInName } from "../compiler/dialects.ts";
 import { DEFAULT_TARGETS } from "../compiler/targets.ts";
 import { findLocalSkills } from "../io/disk/local.ts";
 import { replaceFile } from "../io/output/write-file.ts";
@@ -15,7 +16,8 @@ import { configJsonSchema } from "./config-schema.ts";
 import { withoutCopies } from "./init-copies.ts";
 import { partFolders, pluginsAtTop, type SourceFolder } from "./init-parts.ts";
 import { planFolders } from "./plan/routes.ts";
-import { detectRuntimes, ignoredFolders, RUNTIME_FOLDERS } from "./sources.ts";
+import { detectRuntimes } from "./plan/signs.ts";
+import { ignoredFolders, RUNTIME_FOLDERS } from "./sources.ts";
 
 export const SCHEMA_FILE = "panskill.schema.json";
 
@@ -40,8 +42,8 @@ export async function init({ to, force }: InitOptions): Promise<InitResult> {
   }
   const diagnostics: Diagnostic[] = [];
   const plugins = await pluginsAtTop();
-  const found = plugins ? ["plugin"] : detectRuntimes(".").map(({ name }) => name);
-  const chosen = to === undefined ? found : commaSeparated(to);
+  const found = plugins ? ["plugin"] : detectRuntimes({ scope: "project", base: "." }).map(({ name }) => name);
+  const chosen = to === undefined ? found : commaSeparated(to).map((choice) => builtInName(choice) ?? choice);
   const targets = chosen.length > 0 ? [...new Set(chosen)] : DEFAULT_TARGETS;
   const folders = planFolders(await resolveTargets(targets), "project").map(({ folder }) => folder);
   const sources = plugins ? [plugins] : await detectSources((each) => diagnostics.push(each));

@@ -16,7 +16,6 @@ import type { SkillSource } from "../model/format.ts";
 import { defined } from "../model/json.ts";
 import { apiChoiceOf } from "../model/options.ts";
 import type { Opened } from "../model/package.ts";
-import type { Target } from "../model/target.ts";
 import type { Project } from "./config.ts";
 import { foldersOf } from "./plan/routes.ts";
 
@@ -113,7 +112,3 @@ export function requireEditable(paths: readonly string[], editor: string): void 
   if (other)
     throw new UsageError(`${editor} changes files in place, which an address, an archive or an index has not.`);
 }
-
-/** The runtimes that a project shows signs of. */
-export const detectRuntimes = (root: string): Target[] =>
-  targets.filter(({ markers }) => markers?.some((marker) => existsSync(join(root, marker))));

@@ -2,11 +2,12 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Spelled, targetOf, targets } from "../compiler/targets.ts";
+import { choicesAmong, type Spelled, targetOf, targets } from "../compiler/targets.ts";
 import { follow } from "../io/disk/paths.ts";
 import { UsageError } from "../model/diagnostics.ts";
 import type { Target } from "../model/target.ts";
 import type { TargetName } from "../model/target-names.ts";
+import { atHome, type Environment } from "../project/plan/home.ts";
 import type { TrustLevel } from "./trust.ts";
 
 export interface SkillRoot {
@@ -49,15 +50,15 @@ export function runtimeRoots<Name extends string>(
   const target = targetOf(runtime);
   const { name, title, folders, header } = target;
   if (!folders) {
-    const known = targets.filter((each) => each.folders).map((each) => each.name);
-    throw new UsageError(`${title} reads no skills from a folder.`, `These do: ${known.join(", ")}.`);
+    const known = choicesAmong(targets.filter((each) => each.folders));
+    throw new UsageError(`${title} reads no skills from a folder.`, `These do: ${known}.`);
   }
-  const roots = (scope: string, prefix: string, paths: string[]) =>
-    paths
-      .toReversed()
-      .map((path) => ({ path: prefix + path, scope, source: name, ...(header?.dialect && { from: target }) }));
-  const [user, project] = [roots("user", "~/", folders.user), roots("workspace", "", folders.project)];
-  const named = roots("workspace", "", [namedFolderOf(target, env) || []].flat());
+  const roots = (scope: string, paths: string[]) =>
+    paths.toReversed().map((path) => ({ path, scope, source: name, ...(header?.dialect && { from: target }) }));
+  const located = (path: string): string => (folders.user.includes(path) ? `~/${path}` : join(homedir(), path));
+  const user = roots("user", (atHome(target, env).folders ?? folders).user.map(located));
+  const project = roots("workspace", folders.project);
+  const named = roots("workspace", [namedFolderOf(target, env) || []].flat());
   const all = [...named, ...(folders.wins === "user" ? [...project, ...user] : [...user, ...project])];
   if (folders.wins !== "own") return all;
   const isOwn = ({ path }: SkillRoot): boolean => folders.own?.includes(path.replace(/^~\//, "")) ?? false;
@@ -70,8 +71,6 @@ const namedFolderOf = ({ folders }: Target, env: Environment): string | undefine
 /** `~/.agents/skills`, `.agents/skills`, `~/.clarvis/skills`, `.clarvis/skills`. */
 export const clarvisSkillRoots = (): SkillRoot[] => runtimeRoots("clarvis");
 
-type Environment = Record<string, string | undefined>;
-
 /** In Stargraph's order: `$STARGRAPH_SKILLS_DIR`, `skills`, `~/.stargraph/skills`. It takes `duplicates: "error"`. */
 export const stargraphSkillRoots = (env?: Environment): SkillRoot[] => runtimeRoots("stargraph", env);
 
@@ -80,11 +79,17 @@ export const stargraphSkillRoots = (env?: Environment): SkillRoot[] => runtimeRo
  * project's `skills`, from which those may have been built, and any that a variable names.
  */
 export function usualRoots(places: Places = {}, env: Environment = process.env): SkillRoot[] {
-  const runtimes = targets.filter(({ folders }) => folders);
+  // The usual runtimes come last, and so decide which of their folders is the stronger.
+  const runtimes = targets.filter(({ folders }) => folders).sort((a, b) => Number(!!a.isUsual) - Number(!!b.isUsual));
   const named = runtimes.map((runtime) => namedFolderOf(runtime, env));
   const strengthOf = ({ path, scope }: SkillRoot): number =>
     named.includes(path) ? 3 : scope === "user" ? 0 : path.startsWith(".") ? 1 : 2;
-  const all = runtimes.flatMap((runtime) => runtimeRoots(runtime, env)).sort((a, b) => strengthOf(a) - strengthOf(b));
+  const all = runtimes
+    // A row's folder without a dot, such as `data/skills`, could be anything.
+    .flatMap((runtime) =>
+      runtimeRoots(runtime, env).filter(({ path, scope }) => !runtime.isRow || scope === "user" || path[0] === "."),
+    )
+    .sort((a, b) => strengthOf(a) - strengthOf(b));
   const byFolder = new Map<string, SkillRoot>();
   for (const root of all) {
     const { typed, path, scope } = resolveRoot(root, places);

@@ -6,7 +6,6 @@ import { ROOT, readTree, scratch, skillMd } from "../support/files.ts";
 import { project, skills } from "./support.ts";
 
 const TWO = "targets: [claude, codex]";
-const FIVE = "targets: [claude, codex, gemini, copilot, opencode]";
 const MANUAL = { "skills/deploy/SKILL.md": skillMd("deploy", "disable-model-invocation: true") };
 
 test("stale output goes, and what someone wrote or edited stays", () => {
@@ -93,32 +92,8 @@ test("--check writes nothing, passes on a fresh copy, and shows drift as a diff"
 });
 
 describe("a manual-only skill", () => {
-  test("is refused where OpenCode and Codex share a file, until OpenCode's own rule hides it", () => {
-    const { run, write, read, outputs } = project(FIVE, skills("deploy"));
-    run("build");
-    write(MANUAL);
-    const refused = run("build");
-    expect(refused.status).toBe(1);
-    // The earlier output would have let the model start it.
-    expect(outputs()).toEqual([".claude/skills/deploy"]);
-    expect(read(".claude/skills/deploy/SKILL.md")).not.toContain("description");
-
-    write({ "opencode.json": /\{ "permission.*\}/.exec(refused.stderr)[0] });
-    expect(run("build --json").codes).toEqual([]);
-    expect(read(".claude/skills/deploy/SKILL.md")).toBe(MANUAL["skills/deploy/SKILL.md"]);
-    expect(read(".agents/skills/deploy/agents/openai.yaml")).toContain("allow_implicit_invocation: false");
-  });
-
-  test("gets one rule with all the others", () => {
-    const { run } = project("targets: [codex, opencode]", {
-      ...MANUAL,
-      "skills/b/SKILL.md": skillMd("b", "disable-model-invocation: true"),
-    });
-    expect(run("build").stdout).toContain('{ "permission": { "skill": { "b": "deny", "deploy": "deny" } } }');
-  });
-
-  test.each(["opencode", "antigravity"])("keeps each reader's means beside the prose for %s", (reader) => {
-    const { run, read } = project(`targets: [codex, ${reader}]`, MANUAL);
+  test("keeps each reader's means beside the prose", () => {
+    const { run, read } = project("targets: [codex, antigravity]", MANUAL);
     expect(run("build --json").codes).toEqual(["unenforced-restriction"]);
     expect(run("build --allow-unenforced --json").codes).toEqual(["restriction-weakened"]);
     expect(read(".agents/skills/deploy/SKILL.md")).toContain("Never start it on your own");
@@ -126,7 +101,7 @@ describe("a manual-only skill", () => {
   });
 
   test.each([
-    ["targets: [claude, opencode]", ".claude", "opencode.json"],
+    ["targets: [claude, cline]", ".claude", "--allow-unenforced"],
     [TWO, ".agents", "agents/openai.yaml"],
   ])("is an error where a runtime reads the source and would start it (%s)", (targets, folder, remedy) => {
     const { run } = project(`${targets}\nsource: ${folder}/skills`, {

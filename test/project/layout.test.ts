@@ -12,7 +12,7 @@ describe("the folders for a set of runtimes", () => {
     ["codex gemini copilot opencode", "project", [], ".agents/skills=codex+gemini+copilot+opencode"],
     ["claude cursor copilot", "project", [], ".claude/skills=claude+copilot+cursor"],
     ["copilot opencode", "project", [], ".github/skills=copilot .opencode/skills=opencode"],
-    ["claude copilot", "user", [], ".claude/skills=claude .copilot/skills=copilot"],
+    ["claude copilot", "user", [], ".claude/skills=claude+copilot .copilot/skills=copilot"],
     ["codex antigravity", "user", [], ".agents/skills=codex .gemini/config/skills=antigravity"],
     ["claude copilot codex", "project", [".claude/skills"], ".agents/skills=codex+copilot"],
     ["openapi", "project", [], ""],
@@ -27,7 +27,12 @@ describe("the folders for a set of runtimes", () => {
       const chosen = runtimes.filter((_, bit) => set & (1 << bit));
       const plan = planFolders(chosen, scope);
       const serves = (placements) =>
-        chosen.every((runtime) => placements.some(({ readers }) => readers.includes(runtime)));
+        chosen.every((runtime) =>
+          placements.some(
+            ({ folder, readers }) =>
+              readers.includes(runtime) && !(scope === "user" && runtime.folders.userInSome?.includes(folder)),
+          ),
+        );
       expect(serves(plan)).toBe(true);
       expect(plan.some((spare) => serves(plan.filter((each) => each !== spare)))).toBe(false);
     }

@@ -5,7 +5,6 @@ import { VERSION } from "../../model/version.ts";
 import { type BuildOptions, type BuildResult, build } from "../../project/build/build.ts";
 import type { StoredCache } from "../../project/build/cache.ts";
 import { enterProject, type Project, readProject } from "../../project/config.ts";
-import { jointAdvice } from "../../project/plan/hiding-rules.ts";
 import { documentsOf, outFolder } from "../../project/sources.ts";
 import { counted, type DisplayOptions, finish, summaryOf, withTally } from "../finish.ts";
 import { withDisplayOptions, withExamples, withOptions } from "../options.ts";
@@ -47,7 +46,7 @@ async function run(options: Options): Promise<void> {
 
 /** The config's `rules` hold for a build's warnings too. An error stays one, since it says that something was not written. */
 async function tuned(result: BuildResult, project: Project): Promise<BuildResult> {
-  if (!project.config.rules) return result;
+  if (!project.config.rules && !project.config.rulesByPath) return result;
   const tune = (await import("../../project/severities.ts")).severitiesOf(project);
   const diagnostics = result.diagnostics.flatMap((found) => (found.severity === "error" ? found : (tune(found) ?? [])));
   return { ...result, diagnostics };
@@ -77,7 +76,6 @@ async function show(result: BuildResult, project: Project, options: Options): Pr
     return [
       ...table(rows, (cell, _, column) => (column === 2 ? colors.dim(cell) : cell)),
       ...installing,
-      ...jointAdvice(diagnostics, project.targets, options.global ? "user" : "project").map(printable),
       withTally(done, ok, diagnostics, colors),
     ];
   });

@@ -1,7 +1,8 @@
 // Restrictions fail closed: the target enforces them by its own means, or the skill is refused.
 import { VOCABULARY } from "../../formats/skill-md/vocabulary.ts";
-import { fail } from "../../model/diagnostics.ts";
+import { type Diagnostic, diagnosticsOf, fail } from "../../model/diagnostics.ts";
 import { UNKNOWN_KEY } from "../../model/fields.ts";
+import type { Format, LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
 import { FORKED_AGENT, limitedAgentOf } from "./forked-agent.ts";
 import { decide, type Lowering, reportField } from "./lowering.ts";
@@ -14,6 +15,17 @@ export function lowerRestrictions(lowering: Lowering): void {
   const agent = limitedAgentOf(lowering);
   if (agent && !lowering.format.holds(FORKED_AGENT, lowering.loaded.skill, lowering.target))
     leaveAgentUnenforced(lowering, FORKED_AGENT, agent);
+}
+
+/** Why the target would refuse the skill, if it would. */
+export function refusalOf(loaded: LoadedSkill, target: Target, format: Format): Diagnostic | undefined {
+  const blank = { options: {}, report() {}, fields: new Map(), fates: new Map(), sections: [], generated: [] };
+  try {
+    lowerRestrictions({ ...blank, loaded, target, format });
+    return undefined;
+  } catch (error) {
+    return diagnosticsOf(error)[0];
+  }
 }
 
 const MANUAL_ONLY_NOTES = {
@@ -41,6 +53,12 @@ function lowerManualOnly(lowering: Lowering): void {
   }
   if (means === "omit-description" && fields.delete("description")) {
     decide(lowering, "description", "carried", "left out, which hides the skill from the model");
+  }
+  if (means === "omit-description" && target.hidingRule) {
+    const { path, value, project } = target.hidingRule;
+    const message = `${target.title} does not list a skill without a description, but its model can still load it by name.`;
+    const hint = `Set it to "${value}" under ${path.join(".")} in ${project[0]}, as \`panskill build\` and \`panskill add\` do.`;
+    reportField(lowering, field, "restriction-weakened", message, { hint });
   }
   if (means === "advisory-confirmation") {
     const message =

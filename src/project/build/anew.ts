@@ -18,7 +18,7 @@ import type { Base, RuntimeFolders } from "../plan/runtime-folders.ts";
 import { openProject } from "../sources.ts";
 import type { BuildOptions, BuildResult } from "./build.ts";
 import { BuildCache, type CachedSkill, contextOf, type StoredCache, stampSearch } from "./cache.ts";
-import { Pruning } from "./stale.ts";
+import { overDenials, Pruning } from "./stale.ts";
 
 export const resultOf = (skills: readonly CachedSkill[]): Pick<BuildResult, "skills" | "diagnostics"> => ({
   skills: skills.flatMap(({ outputs }) => outputs),
@@ -28,6 +28,7 @@ export const resultOf = (skills: readonly CachedSkill[]): Pick<BuildResult, "ski
 interface Setup {
   project: Project;
   plan: RuntimePlan;
+  folders: RuntimeFolders;
   subagentFolders: RuntimeFolders;
   base: Base;
   options: BuildOptions & BatchOptions & SourceOptions;
@@ -86,13 +87,25 @@ export async function buildAnew(setup: Setup, stored: StoredCache | undefined): 
 
     const routed = [...cache.skills.map(({ name }) => name), ...(built?.names ?? [])];
     const pruning = new Pruning(project, { sources: everySource, routed, unread, isSearchWhole }, force);
+    const denying = { writer, owner, dryRun: check };
+    await setup.folders.denials.deny(
+      cache.skills.flatMap(({ name, outputs, diagnostics }) =>
+        outputs.length > 0 || !hasErrors(diagnostics) ? name : [],
+      ),
+      denying,
+    );
     const committing = Date.now();
     const written = writer.commit((at) => pruning.isStale(at), report);
-    const changes = [...written.changes].flatMap(([directory, each]) =>
-      each.map((change) => ({ ...change, path: joinPath(directory, change.path) })),
-    );
+    const isComplete = isSearchWhole && unread.length === 0;
+    await setup.folders.denials.lift(overDenials(cache.skills, isComplete, setup.folders), denying);
+    const changes = [
+      ...[...written.changes].flatMap(([directory, each]) =>
+        each.map((change) => ({ ...change, path: joinPath(directory, change.path) })),
+      ),
+      ...setup.folders.denials.changes(check),
+    ];
     pruning.reportSpared(report);
-    if (isSearchWhole && unread.length === 0) reportUnknownSkills(project, base, cache.skills, report);
+    if (isComplete) reportUnknownSkills(project, base, cache.skills, report);
 
     const stillWritten = new Set(written.skills.map(pathOf));
     for (const skill of cache.skills.filter(({ stamps }) => !stamps))

@@ -17,6 +17,7 @@ import { VERSION } from "../../model/version.ts";
 import { optionsIn, type Project } from "../config.ts";
 import { type PlannedFolder, planOfProject } from "../plan/plan.ts";
 import { type Base, home } from "../plan/runtime-folders.ts";
+import { existenceIn } from "../plan/signs.ts";
 import { toldOnce } from "../plan/told-once.ts";
 import { ignoredFolders, outFolder } from "../sources.ts";
 import { buildAnew, resultOf } from "./anew.ts";
@@ -60,7 +61,9 @@ export async function build(project: Project, given: BuildOptions): Promise<Buil
   const [plan, folders] = await planOfProject(project, base, options);
   const subagentFolders = folders.forSubagents();
   const recorded = (): string[] => {
-    const built = given.global ? [] : [...targets, ...project.targets].map(({ name }) => outFolder(project, name));
+    const exists = existenceIn(outFolder(project, ""));
+    const names = given.global ? [] : [...targets, ...project.targets].map(({ name }) => name).filter(exists);
+    const built = names.map((name) => outFolder(project, name));
     return [...folders.recorded(), ...subagentFolders.recorded(), ...built.filter(hasRecord)];
   };
   // The name of a bundled file holds a digest of its code, which tells apart two builds of one version.
@@ -80,7 +83,7 @@ export async function build(project: Project, given: BuildOptions): Promise<Buil
           changes: [],
           folders: cache.folders,
         }
-      : await buildAnew({ project, plan, subagentFolders, base, options, recorded, keyNow }, cache);
+      : await buildAnew({ project, plan, folders, subagentFolders, base, options, recorded, keyNow }, cache);
   const told = { ...result, diagnostics: toldOnce(result.diagnostics) };
   return given.global ? told : withIgnoredFolders(told, given.check);
 }

@@ -1,13 +1,18 @@
 // Which earlier output goes. A source that is broken or missing is no reason to delete what it gave.
 
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Destination, pathOf } from "../../compiler/batch.ts";
 import { isWithin } from "../../io/disk/paths.ts";
-import { diagnostic, listOf, type Report } from "../../model/diagnostics.ts";
+import { diagnostic, hasErrors, listOf, type Report } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
 import { baseName } from "../../model/paths.ts";
+import type { Target } from "../../model/target.ts";
 import { kebabCase } from "../../model/text/names.ts";
 import type { Project } from "../config.ts";
+import { foldersOf } from "../plan/routes.ts";
+import type { RuntimeFolders } from "../plan/runtime-folders.ts";
+import type { CachedSkill } from "./cache.ts";
 
 export interface Findings {
   /** Every skill, command and part. */
@@ -49,6 +54,21 @@ export class Pruning {
     const message = `The source ${this.#emptySource} holds no skill, so nothing is removed: ${listOf(this.#spared)}.`;
     report(diagnostic("empty-source", message, { ...this.#project.locate("source"), hint }));
   }
+}
+
+/**
+ * Gives the test of whether a denial that the build did not ask for has done its work: the skill was built anew without
+ * a fault, or no copy of it is left. `isComplete` says that every source was read.
+ */
+export function overDenials(skills: readonly CachedSkill[], isComplete: boolean, folders: RuntimeFolders) {
+  const byName = new Map(skills.map((each) => [each.name, each]));
+  return ({ skill, name }: { skill: string; name: string }, runtime: Target): boolean => {
+    const built = byName.get(skill);
+    // One that the cache vouches for was not planned, and so asked for nothing.
+    if (built ? built.stamps : !isComplete) return false;
+    const hasCopy = foldersOf(runtime, folders.scope).some((folder) => existsSync(folders.pathOf(`${folder}/${name}`)));
+    return !hasCopy || (built !== undefined && !hasErrors(built.diagnostics));
+  };
 }
 
 const isFoundIn = (folder: string, { location, manifest }: SkillSource): boolean =>

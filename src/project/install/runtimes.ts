@@ -2,7 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
-import { DEFAULT_TARGETS, targets } from "../../compiler/targets.ts";
+import { builtInName } from "../../compiler/dialects.ts";
+import { choicesAmong, DEFAULT_TARGETS, targets } from "../../compiler/targets.ts";
 import { nearestWith, toPosix } from "../../io/disk/paths.ts";
 import { isAddress } from "../../io/kinds.ts";
 import { isTargetFile, resolveTarget, resolveTargets } from "../../io/targets.ts";
@@ -13,7 +14,7 @@ import type { Target } from "../../model/target.ts";
 import { type Project, readProject } from "../config.ts";
 import { foldersOf } from "../plan/routes.ts";
 import { type Base, home } from "../plan/runtime-folders.ts";
-import { detectRuntimes } from "../sources.ts";
+import { runtimesBySigns } from "../plan/signs.ts";
 import { LOCK_FILE, lockFileOf, readLock } from "./lock.ts";
 
 /** A project's root is the nearest folder with a lock file or a config, up to the top of the repository. */
@@ -34,7 +35,7 @@ export const recordedSource = (base: Base, source: string): string =>
 
 /** A target's name, or its file as the lock file records it. */
 export const recordedChoice = (base: Base, choice: string): string =>
-  isTargetFile(choice) ? fromBase(base, choice) : choice;
+  isTargetFile(choice) ? fromBase(base, choice) : (builtInName(choice) ?? choice);
 
 /** A recorded name or path, as it can be used from the working folder. */
 export const choiceAt = ({ base }: Base, choice: string): string =>
@@ -57,7 +58,7 @@ export function requireFolders(runtimes: readonly Target[], { scope }: Base): vo
   const readsFolders = (runtime: Target): boolean => foldersOf(runtime, scope).length > 0;
   const unplaced = runtimes.find((runtime) => !readsFolders(runtime));
   if (!unplaced && runtimes.length > 0) return;
-  const names = targets.flatMap((target) => (readsFolders(target) ? target.name : [])).join(", ");
+  const names = choicesAmong(targets.filter(readsFolders));
   if (!unplaced) throw new UsageError("No runtime was given.", `Choose from ${names}.`);
   throw new UsageError(
     `${unplaced.title} reads no skills from a folder, so nothing can be installed for it.`,
@@ -72,7 +73,7 @@ export const projectAt = async ({ scope, base }: Base): Promise<Project | undefi
 export async function configuredRuntimes(base: Base, project: Project | undefined): Promise<string[]> {
   const placed: string[] = [];
   for (const named of [project?.config.targets ?? []].flat()) {
-    const choice = isTargetFile(named) ? fromBase(base, isAbsolute(named) ? named : join(base.base, named)) : named;
+    const choice = recordedChoice(base, isTargetFile(named) && !isAbsolute(named) ? `${base.base}/${named}` : named);
     if ((await runtimesAt(base, [choice])).every((each) => foldersOf(each, base.scope).length > 0)) placed.push(choice);
   }
   return placed;
@@ -84,7 +85,7 @@ export const lockedRuntimes = (base: Base): string[] => [
 
 /** The config's, else those of the skills that are installed, else those that the project shows signs of. */
 export async function defaultRuntimes(base: Base): Promise<string[]> {
-  const detected = detectRuntimes(base.base).map(({ name }) => name);
+  const detected = runtimesBySigns(base).map(({ name }) => name);
   const choices = [await configuredRuntimes(base, await projectAt(base)), lockedRuntimes(base), detected];
   return choices.find((each) => each.length > 0) ?? DEFAULT_TARGETS;
 }

@@ -1,58 +1,63 @@
 // A client's own settings, where they keep a skill from the model.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+
 import picomatch from "picomatch";
-import type { Diagnostic } from "../../model/diagnostics.ts";
 import { isObject, own } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
 import { parseJsonWithComments } from "../../model/text/json.ts";
+import { pathAt } from "./home.ts";
 import type { Scope } from "./routes.ts";
 
-/** By runtime: its name patterns in order, each with whether it hides. Plain JSON, so it can key a cache. */
-export type HidingRules = Record<string, [pattern: string, hides: boolean][]>;
+/** `isLater` is set where a wider key follows the one for skills, so that it overrules whatever stands there. */
+type Rule = [pattern: string, hides: boolean, isLater?: boolean];
+
+/** By runtime: its name patterns in order. Plain JSON, so it can key a cache. */
+export type HidingRules = Record<string, Rule[]>;
 
 /** `base` is the project's root, or `~`. Throws a SkillError if a settings file is broken. */
 export function readHidingRules(runtimes: readonly Target[], scope: Scope, base: string): HidingRules {
   const rules: HidingRules = {};
   for (const { name, hidingRule } of runtimes) {
     if (!hidingRule) continue;
-    const files = hidingRule[scope].map((file) => join(base, file)).filter((file) => existsSync(file));
+    const files = hidingRule[scope].map((file) => pathAt(base, file)).filter((file) => existsSync(file));
     rules[name] = files.flatMap((file) => {
       const settings = parseJsonWithComments({ file, text: readFileSync(file, "utf8") });
-      const rule = hidingRule.path.reduce((parent, key) => (isObject(parent) ? own(parent, key) : parent), settings);
-      const patterns = isObject(rule) ? Object.entries(rule) : rule === undefined ? [] : [["*", rule] as const];
-      return patterns.map(([pattern, value]): [string, boolean] => [pattern, value === hidingRule.value]);
+      return settings === undefined ? [] : rulesIn(settings, hidingRule.path, hidingRule.value);
     });
   }
   return rules;
 }
 
+function rulesIn(value: unknown, [step, ...rest]: readonly string[], denial: string): Rule[] {
+  if (!isObject(value)) return [["*", value === denial]];
+  if (step === undefined) return Object.entries(value).map(([pattern, each]) => [pattern, each === denial]);
+  const keys = Object.keys(value).filter((key) => matches(key, step));
+  const place = keys.indexOf(step);
+  return keys.flatMap((key, index) =>
+    rulesIn(value[key], rest, denial).map(
+      ([pattern, hides, isLater]): Rule => [pattern, hides, isLater || (place !== -1 && index > place)],
+    ),
+  );
+}
+
+const lastRule = (rules: HidingRules, runtime: Target, skill: string): Rule | undefined =>
+  own(rules, runtime.name)?.findLast(([pattern]) => matches(pattern, skill));
+
 export const isHidden = (rules: HidingRules, runtime: Target, skill: string): boolean =>
-  own(rules, runtime.name)?.findLast(([pattern]) => matches(pattern, skill))?.[1] === true;
+  lastRule(rules, runtime, skill)?.[1] === true;
+
+/** Whether a denial holds, or would once it is added. The user's own rule for that name is never overruled. */
+export function canHide(rules: HidingRules, runtime: Target, skill: string): boolean {
+  const [, hides, isLater] = lastRule(rules, runtime, skill) ?? [];
+  return hides || (!isLater && own(rules, runtime.name)?.every(([pattern]) => pattern !== skill) === true);
+}
 
 /** `*` stands for any text, and `?` for one character. Nothing else is special. */
 const matches = (pattern: string, name: string): boolean =>
-  pattern !== "" && picomatch.isMatch(name, pattern.replace(/[^\w*?]/g, "\\$&"), { dot: true });
+  /[*?]/.test(pattern) ? picomatch.isMatch(name, pattern.replace(/[^\w*?]/g, "\\$&"), { dot: true }) : pattern === name;
 
-/** The setting that hides these skills, and where it goes. */
-export function hidingAdvice({ hidingRule }: Target, scope: Scope, ...skills: string[]): string | undefined {
-  if (!hidingRule) return undefined;
-  const pairs = skills.map((skill) => `${JSON.stringify(skill)}: ${JSON.stringify(hidingRule.value)}`);
-  const rule = hidingRule.path.reduceRight(
-    (inner, key) => `{ ${JSON.stringify(key)}: ${inner} }`,
-    `{ ${pairs.join(", ")} }`,
-  );
-  return `Put ${rule} in ${scope === "user" ? "~/" : ""}${hidingRule[scope][0]}.`;
-}
-
-/** For each runtime that these findings ask to hide several skills, the one setting that hides them all. */
-export function jointAdvice(diagnostics: readonly Diagnostic[], runtimes: readonly Target[], scope: Scope): string[] {
-  return runtimes.flatMap((runtime) => {
-    const asks = ({ skill, message }: Diagnostic): boolean =>
-      skill !== undefined && message.endsWith(hidingAdvice(runtime, scope, skill) as string);
-    const skills = new Set(runtime.hidingRule && diagnostics.filter(asks).map(({ skill }) => skill as string));
-    if (skills.size < 2) return [];
-    return `One rule hides all ${skills.size} from the model in ${runtime.title}. ${hidingAdvice(runtime, scope, ...skills)}`;
-  });
-}
+/** What to do about a skill that `canHide` finds shown. */
+export const hidingAdvice = ({ hidingRule }: Target, scope: Scope): string | undefined =>
+  hidingRule &&
+  `A rule of yours under ${hidingRule.path.join(".")} in ${scope === "user" ? "~/" : ""}${hidingRule[scope][0]} lets it through; make that "${hidingRule.value}".`;

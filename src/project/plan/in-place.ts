@@ -5,11 +5,13 @@ import { POLICY_FILE, withPolicy } from "../../formats/skill-md/policy-file.ts";
 import { readFlag } from "../../formats/skill-md/vocabulary.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
+import { sameJson } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
 import { hidingAdvice } from "./hiding-rules.ts";
 import type { Placement } from "./routes.ts";
 import { type PlaceOptions, shownBy } from "./shared-folder.ts";
 
+const FLAG = "disable-model-invocation";
 const MOVE_OUT = "Move the skills to a folder that no runtime reads, and each gets a build of its own.";
 
 export function checkInPlace(
@@ -45,17 +47,21 @@ export function checkInPlace(
 function remedyFor(reader: Target, { skill, resources }: LoadedSkill, options: PlaceOptions): string | undefined {
   switch (reader.manualOnly) {
     case undefined:
-      return "It has no means against that; --allow-unenforced accepts it.";
+      return "panskill knows no means against that there; --allow-unenforced accepts it.";
     case "omit-description":
       if (skill.description === undefined || shownBy(skill.name, [reader], options.hidingRules).length === 0) return;
-      return hidingAdvice(reader, options.scope, skill.name) ?? "Take the description out.";
+      return hidingAdvice(reader, options.scope) ?? "Take the description out.";
     case "policy-file":
       if (withPolicy(skill, resources) === resources) return;
       return `Put \`policy: { allow_implicit_invocation: false }\` in the skill's ${POLICY_FILE}.`;
     case "field": {
       const header = parseHeader(unfenced(skill.source.header ?? "") ?? "");
-      if ("data" in header && readFlag(header.data["disable-model-invocation"])) return;
-      return "Put `disable-model-invocation: true` in its frontmatter.";
+      const data = "data" in header ? header.data : {};
+      // A runtime that does not read the flag goes by keys of its own.
+      const ownKeys = !reader.header?.keys.includes(FLAG) && reader.manualOnlyKeys;
+      const lacking = Object.entries(ownKeys || {}).find(([key, value]) => !sameJson(data[key], value));
+      if (lacking) return `Put \`${lacking[0]}: ${JSON.stringify(lacking[1])}\` in its frontmatter.`;
+      return ownKeys || readFlag(data[FLAG]) ? undefined : `Put \`${FLAG}: true\` in its frontmatter.`;
     }
     default:
       return undefined;

@@ -7,13 +7,25 @@ import { mergedSettings } from "../../compiler/settings/own-settings.ts";
 import { type Diagnostic, type Report, SkillError } from "../../model/diagnostics.ts";
 import type { LoadedSkill, Override, Settings, SkillSource } from "../../model/format.ts";
 import { own } from "../../model/json.ts";
+import type { Target } from "../../model/target.ts";
 import type { Project } from "../config.ts";
 import { lockedRuntimes, usableRuntimes } from "../install/runtimes.ts";
 import { outFolder } from "../sources.ts";
 import { checkInPlace } from "./in-place.ts";
-import { type FolderRoute, type Placement, placementAt, planRoutes, type Unmet, unmetSetting } from "./routes.ts";
+import { faultsOf, ignoredBy, isManualFor, obstaclesOf } from "./refusals.ts";
+import {
+  type FolderRoute,
+  foldersOf,
+  type Obstacles,
+  type Placement,
+  placementAt,
+  planRoutes,
+  type Refused,
+  type Unmet,
+  unmetSetting,
+} from "./routes.ts";
 import { type Base, RuntimeFolders } from "./runtime-folders.ts";
-import { compileFor } from "./shared-folder.ts";
+import { compileFor, deniersOf, type PlaceOptions } from "./shared-folder.ts";
 
 export interface PlanOptions extends WriteOptions {
   /** The names of the runtimes that are to get the skills. */
@@ -34,6 +46,7 @@ export interface Layout {
   /** Runtime folders that hold the source itself. */
   inPlace: Placement[];
   unmet: Unmet[];
+  refused: Refused[];
 }
 
 /** A folder that was planned, with the titles of its readers. */
@@ -51,7 +64,7 @@ export const isRestricted = ({ skill, settings }: LoadedSkill): boolean =>
 export class RuntimePlan implements OutputPlan {
   readonly common: readonly Route[];
   readonly #folders: RuntimeFolders;
-  readonly #options: PlanOptions;
+  readonly #options: PlanOptions & PlaceOptions;
   readonly #layouts = new Map<string, Layout>();
   /** Each with the titles of its readers. */
   readonly #commandFolders = new Map<string, Set<string>>();
@@ -59,15 +72,14 @@ export class RuntimePlan implements OutputPlan {
   constructor(folders: RuntimeFolders, options: PlanOptions) {
     this.common = options.common ?? [];
     this.#folders = folders;
-    this.#options = options;
+    this.#options = { ...options, scope: folders.scope, hidingRules: folders.hidingRules };
   }
 
   routesOf(asRead: LoadedSkill, report: Report): Route[] {
-    const { project, allowUnenforced } = this.#options;
-    const { scope, hidingRules } = this.#folders;
-    const options = { ...this.#options, scope, hidingRules };
+    const options = this.#options;
+    const { project, allowUnenforced } = options;
     const loaded = this.#withConfig(asRead);
-    const { routes, inPlace, unmet } = this.layoutOf(loaded);
+    const { routes, inPlace, unmet, refused } = this.layoutOf(loaded);
     const { name } = loaded.skill;
     const place = () =>
       (own(project?.config.skills, name) && project?.locate("skills", name)) || loaded.locate(SETTINGS_KEY);
@@ -79,33 +91,64 @@ export class RuntimePlan implements OutputPlan {
     for (const placement of inPlace) {
       checkInPlace(loaded, placement, options, report);
       unmetIn(placement.folder, {}).forEach(report);
+      this.#keepManual(loaded, placement, loaded.ownName ?? name, report);
     }
     const toRuntimes = routes.map(
       (route): Route => ({
         directory: this.#folders.pathOf(route.folder),
         target: route.target,
-        async compile(admitted, _target, _options, reportOfRoute) {
+        compile: async (admitted, _target, _options, reportOfRoute) => {
           const found = unmetIn(route.folder, route.override);
           const [error, ...others] = found.filter(({ severity }) => severity === "error");
           if (error) throw new SkillError(error, ...others);
           found.forEach(reportOfRoute);
           // A skill comes changed where it has lost its guard, and then no setting gives its grants back.
           const override = admitted === asRead ? route.override : { ...route.override, "allowed-tools": null };
-          return compileFor(withOverride(admitted, override), route, options, reportOfRoute);
+          const copy = withOverride(admitted, override);
+          // A reader whose own settings let the model start the skill may ignore the flag.
+          const readers = route.readers.map(
+            (each): Target => (each.manualOnly || isManualFor(loaded, each) ? each : { ...each, manualOnly: "field" }),
+          );
+          const compiled = await compileFor(copy, { ...route, readers }, options, reportOfRoute);
+          this.#keepManual(copy, route, compiled.name, reportOfRoute);
+          return compiled;
         },
       }),
     );
-    return [...toRuntimes, ...this.common.filter(({ target }) => own(loaded.settings, target.name) !== false)];
+    return [
+      ...toRuntimes,
+      ...refused.flatMap((each) => this.#refuse(loaded, each, routes.length > 0, report)),
+      ...this.common.filter(({ target }) => own(loaded.settings, target.name) !== false),
+    ];
+  }
+
+  /** What a copy of a manual-only skill needs besides its files: a client's denial, and a word on who ignores it. */
+  #keepManual(copy: LoadedSkill, { folder, readers }: Placement, name: string, report: Report): void {
+    if (copy.skill.modelInvocable !== false) return;
+    const { denials, hidingRules, onlookers, scope } = this.#folders;
+    for (const runtime of deniersOf(name, readers, hidingRules)) denials.want(copy.skill.name, runtime, name);
+    ignoredBy(copy, folder, onlookers, scope).forEach(report);
+  }
+
+  /** An author can opt out of a runtime. Whoever installs a skill cannot, so there only a skill that nobody gets fails. */
+  #refuse(loaded: LoadedSkill, refused: Refused, hasCopy: boolean, report: Report): Route[] {
+    const [first, ...others] = faultsOf(loaded, refused, this.#folders.scope) as [Diagnostic, ...Diagnostic[]];
+    if (hasCopy && !this.#options.isAuthors) {
+      for (const fault of [first, ...others]) report({ ...fault, severity: "warning", code: "skill-refused" });
+      return [];
+    }
+    // As a route that fails, it also takes away what an earlier run put there.
+    const compile = () => Promise.reject(new SkillError(first, ...others));
+    return [{ directory: this.#folders.pathOf(refused.folder), target: refused.target, compile }];
   }
 
   layoutOf(asRead: LoadedSkill): Layout {
     const loaded = this.#withConfig(asRead);
     const { runtimes, isAuthors } = this.#options;
-    return this.#layout(
-      loaded.source,
-      isAuthors && isRestricted(loaded) ? this.#folders.withBystanders(runtimes) : runtimes,
-      loaded.settings,
-    );
+    if (!isRestricted(loaded)) return this.#layout(loaded.source, runtimes);
+    const names = isAuthors ? this.#folders.withBystanders(runtimes) : runtimes;
+    const obstacles = obstaclesOf(loaded, this.#folders.runtimes, this.#options);
+    return this.#layout(loaded.source, names, loaded.settings, obstacles);
   }
 
   /** The folders of a skill that has no settings. */
@@ -150,21 +193,31 @@ export class RuntimePlan implements OutputPlan {
     return ofConfig ? { ...loaded, settings: mergedSettings(loaded.settings, ofConfig) } : loaded;
   }
 
-  #layout(source: SkillSource, names: readonly string[], settings: Settings = {}): Layout {
+  #layout(source: SkillSource, names: readonly string[], settings: Settings = {}, obstacles: Obstacles = {}): Layout {
     const { scope } = this.#folders;
     const holders = this.#options.isAuthors ? this.#folders.holdersOf(source) : [];
     const served = this.#options.isAuthors ? this.#servedBy(source, names) : [];
-    const key = JSON.stringify([holders, served, names, settings]);
+    const deep = holders.filter((folder) => !this.#folders.holdsDirectly(folder, source));
+    const key = JSON.stringify([holders, deep, served, names, settings, obstacles]);
     if (!this.#layouts.has(key)) {
       const runtimes = this.#folders.runtimes.filter(({ name }) => names.includes(name));
+      const finds = (folder: string) => (runtime: Target) =>
+        foldersOf(runtime, scope).includes(folder) && !(runtime.folders?.flat && deep.includes(folder));
+      const blind = runtimes.flatMap((each) => (holders.some((folder) => finds(folder)(each)) ? [] : each.name));
       const inPlace = holders
-        .map((folder) => placementAt(folder, runtimes, scope))
+        .map((folder) => placementAt(folder, runtimes.filter(finds(folder)), scope))
         .filter(({ readers }) => readers.length > 0);
       // A runtime that has the command wants no skill, and the others keep out of its folders where they can.
       const unwanted = Object.fromEntries(served.map((name) => [name, false as const]));
-      const { routes, unmet } = planRoutes(runtimes, scope, holders, { ...settings, ...unwanted });
+      const { unmet, ...planned } = planRoutes(
+        runtimes,
+        scope,
+        holders,
+        { ...settings, ...unwanted },
+        { ...obstacles, blind },
+      );
       const isAsked = ({ reader }: Unmet): boolean => !served.includes(reader.name) || reader.name in settings;
-      this.#layouts.set(key, { routes, unmet: unmet.filter(isAsked), inPlace });
+      this.#layouts.set(key, { ...planned, unmet: unmet.filter(isAsked), inPlace });
     }
     return this.#layouts.get(key) as Layout;
   }

@@ -24,13 +24,35 @@ export interface Unmet {
   wanted: Override;
 }
 
-/** A runtime whose settings differ from those of its neighbours moves to a folder of its own, if it has one. */
+/** By the runtimes' names. */
+export interface Obstacles {
+  /** They cannot enforce a restriction of the skill, so it may lie in no folder of theirs. */
+  unable?: string[];
+  /** They hide it only without its description, so they share no folder with one that needs that. */
+  undescribed?: string[];
+  /** They do not find the source, though it lies in a folder of theirs. */
+  blind?: string[];
+}
+
+/** A folder that would have got the skill. */
+export interface Refused extends Placement {
+  /** The runtimes that get no copy anywhere. */
+  without: Target[];
+  unable: Target[];
+}
+
+export const needsDescription = ({ drops, manualOnly }: Target): boolean =>
+  drops?.includes("no-description") || manualOnly === "policy-file";
+
+/** A runtime moves to another folder of its own, if it has one, where a neighbour's settings or means do not suit the skill. */
 export function planRoutes(
   runtimes: readonly Target[],
   scope: Scope,
   filled: readonly string[],
   settings: Settings,
-): { routes: FolderRoute[]; unmet: Unmet[] } {
+  obstacles: Obstacles = {},
+): { routes: FolderRoute[]; unmet: Unmet[]; refused: Refused[] } {
+  const meets = (obstacle: keyof Obstacles) => (runtime: Target) => obstacles[obstacle]?.includes(runtime.name);
   const overrideOf = ({ name }: Target): Override => settings[name] || {};
   const accepts = (reader: Target, override: Override): boolean =>
     settings[reader.name] !== false &&
@@ -40,28 +62,42 @@ export function planRoutes(
   const readersOf = (folder: string): Target[] => runtimes.filter((each) => foldersOf(each, scope).includes(folder));
 
   const suits = (folder: string): boolean => {
-    const merged: Override = Object.assign({}, ...readersOf(folder).map(overrideOf));
-    return readersOf(folder).every((reader) => accepts(reader, merged));
+    const readers = readersOf(folder);
+    const merged: Override = Object.assign({}, ...readers.map(overrideOf));
+    const isTorn = readers.some(meets("undescribed")) && readers.some(needsDescription);
+    return !isTorn && readers.every((reader) => accepts(reader, merged));
   };
 
   const wanting = runtimes.filter(({ name }) => settings[name] !== false);
   const planned = planFolders(wanting, scope, filled).map(({ folder }) => folder);
   const overrides = new Map<string, Override>();
+  const unserved = new Map<string, Target[]>();
   for (const runtime of wanting) {
-    const folders = foldersOf(runtime, scope);
-    if (folders.some((folder) => filled.includes(folder))) continue;
-    const choices = [...folders.filter((folder) => planned.includes(folder)), ...folders];
-    const folder = choices.find(suits) ?? choices[0];
+    const folders = sureFoldersOf(runtime, scope);
+    if (folders.some((folder) => filled.includes(folder)) && !meets("blind")(runtime)) continue;
+    const usual = folders.filter((folder) => planned.includes(folder));
+    const choices = [...usual, ...folders.filter((folder) => overrides.has(folder)), ...folders].sort(
+      (a, b) => Number(filled.includes(a)) - Number(filled.includes(b)),
+    );
+    const safe = choices.filter((folder) => !readersOf(folder).some(meets("unable")));
+    const folder = safe.find(suits) ?? safe[0];
     if (folder !== undefined) overrides.set(folder, { ...overrides.get(folder), ...overrideOf(runtime) });
+    else if (choices[0] !== undefined) unserved.set(choices[0], [...(unserved.get(choices[0]) ?? []), runtime]);
   }
 
   const routes = Array.from(overrides, ([folder, override]) => ({ ...placementAt(folder, runtimes, scope), override }));
-  const unmet = [...filled, ...overrides.keys()].flatMap((folder) =>
+  const unmet = [...new Set([...filled, ...overrides.keys()])].flatMap((folder) =>
     readersOf(folder).flatMap((reader) =>
       accepts(reader, overrides.get(folder) ?? {}) ? [] : { reader, folder, wanted: overrideOf(reader) },
     ),
   );
-  return { routes, unmet };
+  const unable = runtimes.filter(meets("unable"));
+  const refused = Array.from(unserved, ([folder, without]) => ({
+    ...placementAt(folder, runtimes, scope),
+    without,
+    unable,
+  }));
+  return { routes, unmet, refused };
 }
 
 const lifts = (copy: Skill, wanted: Skill): boolean =>
@@ -99,6 +135,10 @@ export interface Placement {
 
 export const foldersOf = (runtime: Target, scope: Scope): string[] => runtime.folders?.[scope] ?? [];
 
+/** Those that each of its clients reads. */
+const sureFoldersOf = (runtime: Target, scope: Scope): string[] =>
+  foldersOf(runtime, scope).filter((folder) => scope !== "user" || !runtime.folders?.userInSome?.includes(folder));
+
 export function placementAt(folder: string, runtimes: readonly Target[], scope: Scope): Placement {
   const rank = (runtime: Target): number => foldersOf(runtime, scope).indexOf(folder);
   const readers = runtimes
@@ -120,7 +160,7 @@ export function planFolders(runtimes: readonly Target[], scope: Scope, filled: r
   const kept = new Set([...filled, ...usual]);
   for (const { folder, readers } of candidates.toSorted((a, b) => a.readers.length - b.readers.length)) {
     const readsAnother = (reader: Target): boolean =>
-      foldersOf(reader, scope).some((other) => other !== folder && kept.has(other));
+      sureFoldersOf(reader, scope).some((other) => other !== folder && kept.has(other));
     if (readers.every(readsAnother)) kept.delete(folder);
   }
   return candidates.filter(({ folder }) => kept.has(folder));

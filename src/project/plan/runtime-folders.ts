@@ -11,8 +11,11 @@ import type { SkillSource } from "../../model/format.ts";
 import { isInside } from "../../model/output-record.ts";
 import { joinPath } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
+import { Denials } from "./denials.ts";
 import { type HidingRules, readHidingRules } from "./hiding-rules.ts";
+import { atHome, pathAt } from "./home.ts";
 import { foldersOf, planFolders, type Scope } from "./routes.ts";
+import { detectRuntimes, existenceIn } from "./signs.ts";
 
 /** A project, or the user's home. */
 export interface Base {
@@ -38,22 +41,29 @@ export class RuntimeFolders {
   /** Their folders are named so that two which are one, through a link, have one name. */
   readonly runtimes: Target[];
   readonly hidingRules: HidingRules;
+  readonly denials: Denials;
   readonly #used: readonly Target[];
   readonly #builtIn: readonly Target[];
+  #onlookers: Target[] | undefined;
   readonly #realPaths = new Map<string, string>();
   /** The folders that link to a skill, by the skill's real path. */
   readonly #links = new Map<string, string[]>();
 
   /** Takes every runtime that the project uses. Targets that read no folder are passed over. */
-  constructor(used: readonly Target[], { scope, base }: Base, builtIn: readonly Target[] = targets) {
+  constructor(given: readonly Target[], { scope, base }: Base, builtIn: readonly Target[] = targets) {
     this.scope = scope;
     this.base = base;
-    this.#used = used;
-    this.#builtIn = builtIn;
-    const folders = used.flatMap((target) => foldersOf(target, scope));
+    this.#used = given;
     // A target file may be a stranger's.
-    const escaping = folders.find((folder) => !isInside(posix.normalize(`${folder}/.`)));
-    if (escaping) fail("path-escape", `${this.pathOf(escaping)} leads out of the project, or into .git.`);
+    const escaping = given
+      .flatMap((target) => [...foldersOf(target, scope), ...(target.hidingRule?.[scope] ?? [])])
+      .find((path) => !isInside(posix.normalize(`${path}/.`)));
+    if (escaping) fail("path-escape", `${joinPath(base, escaping)} leads out of the project, or into .git.`);
+    const located = (all: readonly Target[]) => (scope === "user" ? all.map((each) => atHome(each)) : all);
+    const used = located(given);
+    this.#builtIn = located(builtIn);
+    this.denials = new Denials(this, [...used, ...this.#builtIn]);
+    const folders = used.flatMap((target) => foldersOf(target, scope));
     const linksLast = [...folders.filter((folder) => !this.#isLink(folder)), ...folders];
     const names = new Map(linksLast.map((folder) => [folder, this.#nameOf(folder)]));
     const renamed = (target: Target) => foldersOf(target, scope).map((folder) => names.get(folder));
@@ -69,7 +79,7 @@ export class RuntimeFolders {
       runtimes.flatMap(({ hidingRule, ...runtime }) => {
         if (!runtime.subagents) return [];
         const [project, user] = [subagentFoldersOf(runtime, "project"), subagentFoldersOf(runtime, "user")];
-        return { ...runtime, folders: { project, user } };
+        return { ...runtime, folders: { project, user, moved: runtime.folders?.moved } };
       });
     return new RuntimeFolders(seen(this.#used), this, seen(targets));
   }
@@ -89,7 +99,7 @@ export class RuntimeFolders {
   }
 
   pathOf(folder: string): string {
-    return joinPath(this.base, folder);
+    return pathAt(this.base, folder);
   }
 
   /** The folders in which runtimes find this source without any build. */
@@ -97,6 +107,11 @@ export class RuntimeFolders {
     if (realPath === undefined) return [];
     const around = [...this.#realPaths].flatMap(([real, folder]) => (isWithin(real, realPath) ? folder : []));
     return [...new Set([...around, ...(this.#links.get(realPath) ?? [])])];
+  }
+
+  /** Whether the source lies directly in the folder, or a link there leads to it. */
+  holdsDirectly(folder: string, { realPath = "" }: Pick<SkillSource, "realPath">): boolean {
+    return this.#realPaths.get(dirname(realPath)) === folder || this.#links.get(realPath)?.includes(folder) === true;
   }
 
   /** The named runtimes, and those that will find a skill of theirs all the same. */
@@ -112,13 +127,25 @@ export class RuntimeFolders {
   /** The folders of any runtime that panskill has written to, since one may have left the project. */
   recorded(): string[] {
     const folders = [...this.runtimes, ...this.#builtIn].flatMap((target) => foldersOf(target, this.scope));
-    return [...new Set(folders)].map((folder) => this.pathOf(folder)).filter(hasRecord);
+    return [...new Set(folders)]
+      .filter(existenceIn(this.base))
+      .map((folder) => this.pathOf(folder))
+      .filter(hasRecord);
   }
 
-  /** It changes whenever a link moves among the folders, or a runtime's own rules change. */
+  /** Runtimes without a means against the model, of which there are only signs. */
+  get onlookers(): Target[] {
+    this.#onlookers ??= detectRuntimes(this).filter(
+      ({ name, manualOnly }) => !manualOnly && !this.runtimes.some((used) => used.name === name),
+    );
+    return this.#onlookers;
+  }
+
+  /** It changes whenever a link moves among the folders, a runtime's own rules change, or signs of another come or go. */
   toJSON(): unknown {
     const linked = [...this.#realPaths].filter(([realPath, folder]) => realPath !== resolve(this.pathOf(folder)));
-    return [this.base, this.runtimes, linked, [...this.#links], this.hidingRules];
+    const rules = readHidingRules(this.runtimes, this.scope, this.base);
+    return [this.base, this.runtimes, linked, [...this.#links], rules, this.onlookers.map(({ name }) => name)];
   }
 
   #isLink(folder: string): boolean {

@@ -7,8 +7,8 @@ import { format } from "../../formats/skill-md/index.ts";
 import { type Diagnostic, diagnostic, fail, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
-import { type HidingRules, hidingAdvice, isHidden } from "./hiding-rules.ts";
-import type { Placement, Scope } from "./routes.ts";
+import { canHide, type HidingRules, hidingAdvice } from "./hiding-rules.ts";
+import { needsDescription, type Placement, type Scope } from "./routes.ts";
 
 export interface PlaceOptions extends WriteOptions {
   scope: Scope;
@@ -22,9 +22,12 @@ export async function compileFor(
   options: PlaceOptions,
   report: Report,
 ): Promise<CompiledSkill> {
-  if (placement.readers.length < 2) return compileSkill(loaded, placement.target, options, report);
+  const denied = deniersOf(nameFor(loaded.skill.name, placement.target), placement.readers, options.hidingRules);
+  // Where the denial is written, there is no need to ask the user for it.
+  const settled = (reader: Target): Target => (denied.includes(reader) ? { ...reader, hidingRule: undefined } : reader);
+  if (placement.readers.length < 2) return compileSkill(loaded, settled(placement.target), options, report);
   const { target, unable, warning } = hidingFor(loaded, placement, options);
-  const readers = placement.readers.map((reader) => (unable.includes(reader) ? withoutMeans(reader) : reader));
+  const readers = placement.readers.map((reader) => (unable.includes(reader) ? withoutMeans(reader) : settled(reader)));
   const prose = restrictionsAsProse(loaded, readers, options, report);
   const skill = { ...loaded.skill, body: prose + loaded.skill.body };
   const compiled = await compileSkill(prose ? { ...loaded, skill } : loaded, target, options, report);
@@ -37,7 +40,11 @@ const withoutMeans = ({ manualOnly, ...reader }: Target): Target => reader;
 
 /** The readers that would offer this manual-only skill to the model, if its file has a description. */
 export const shownBy = (name: string, readers: readonly Target[], rules: HidingRules): Target[] =>
-  readers.filter((reader) => reader.manualOnly === "omit-description" && !isHidden(rules, reader, name));
+  readers.filter((reader) => reader.manualOnly === "omit-description" && !canHide(rules, reader, name));
+
+/** The readers whose settings can keep this skill from the model. */
+export const deniersOf = (name: string, readers: readonly Target[], rules: HidingRules): Target[] =>
+  readers.filter((reader) => reader.hidingRule && canHide(rules, reader, name));
 
 /** One runtime hides a skill only if it has no description, and others drop such a skill. */
 function hidingFor(
@@ -49,12 +56,10 @@ function hidingFor(
   const showing = skill.modelInvocable === false ? shownBy(name, readers, hidingRules) : [];
   const [first] = showing;
   if (!first) return { target, unable: [] };
-  const needing = readers.find(
-    ({ drops, manualOnly }) => drops?.includes("no-description") || manualOnly === "policy-file",
-  );
-  const advice = hidingAdvice(first, scope, name) ?? "";
+  const needing = readers.find(needsDescription);
+  const advice = hidingAdvice(first, scope) ?? "";
   if (!needing) {
-    const message = `The manual-only skill "${name}" has no description in ${folder}, since ${first.title} hides no other. ${advice && `It can keep it. ${advice}`}`;
+    const message = `The manual-only skill "${name}" has no description in ${folder}, since ${first.title} hides no other. ${advice}`;
     const warning = diagnostic("description-omitted", message.trim(), {
       ...locate("description"),
       path: "description",

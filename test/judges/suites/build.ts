@@ -1,6 +1,6 @@
 // One project, built for all five clients: does each load what was built, and keep manual-only skills from its model?
 import { once } from "node:events";
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -50,15 +50,6 @@ async function judgeHidden(box: Sandbox, clients: readonly ClientName[], when: s
 
 const box = projectFor(CLIENTS, { ...untidy, ...manual });
 cpSync(join(CORPUS, "obra+superpowers"), join(box.project, "skills"), { recursive: true });
-const refusal = build(box, [1]).diagnostics.find(({ message }) => message.includes("opencode.json"));
-const [rule = "{}"] = /\{.*\}/.exec(refusal?.message ?? "") ?? [];
-judge(
-  "build refuses the manual-only skill in the folder that OpenCode shares with Codex",
-  !readdirSync(join(box.project, ".agents/skills")).includes(MANUAL),
-);
-await judgeHidden(box, CLIENTS, "after the refusal");
-
-writeTree(box.project, { "opencode.json": rule });
 const built = [...new Set(build(box).skills.map(({ name }) => name))];
 for (const client of CLIENTS) {
   const names = (await loadedSkills(client, box)).map(({ name }) => name);
@@ -69,7 +60,7 @@ for (const client of CLIENTS) {
     wrong.join(", "),
   );
 }
-await judgeHidden(box, CLIENTS, "with the printed rule");
+await judgeHidden(box, CLIENTS, "with the denial that build wrote");
 for (const [client, command] of [
   ["claude", "/"],
   ["codex", "$"],

@@ -1,0 +1,151 @@
+// The one setting that panskill writes: a client's rule that keeps a manual-only skill from its model.
+// A record tells those rules from the user's own, which are never changed or taken out.
+
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import * as z from "zod";
+import type { Change } from "../../io/output/disk-state.ts";
+import { replaceFile } from "../../io/output/write-file.ts";
+import type { Writer } from "../../io/output/writer.ts";
+import { fail } from "../../model/diagnostics.ts";
+import { compareText, memoryFile } from "../../model/files.ts";
+import type { Target } from "../../model/target.ts";
+import { parseJson } from "../../model/text/json.ts";
+import { validate } from "../../model/text/validate.ts";
+import { isHidden, readHidingRules } from "./hiding-rules.ts";
+import { pathAt } from "./home.ts";
+import type { Base } from "./runtime-folders.ts";
+
+const text = z.string();
+const RecordSchema = z.object({
+  denialsVersion: z.literal(1),
+  /** The settings files that panskill made. */
+  made: z.array(text),
+  /** `name` is what the runtime calls the skill. */
+  denials: z.array(z.object({ file: text, name: text, skill: text, owner: text })),
+});
+
+type DenialRecord = z.infer<typeof RecordSchema>;
+type Denial = DenialRecord["denials"][number];
+type Rule = NonNullable<Target["hidingRule"]>;
+
+export interface DenialRun {
+  writer: Pick<Writer, "leadsOut">;
+  owner: string;
+  dryRun?: boolean;
+}
+
+const textAt = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
+
+export class Denials {
+  readonly #base: Base;
+  readonly #runtimes: readonly Target[];
+  readonly #recordFile: string;
+  /** By skill. */
+  readonly #wanted = new Map<string, { runtime: Target; name: string }[]>();
+  /** What this run has made of each file, and what was there before. */
+  readonly #edited = new Map<string, { before?: string; after?: string }>();
+
+  /** `runtimes` are all that are known, since one may have left the project. */
+  constructor(base: Base, runtimes: readonly Target[]) {
+    this.#base = base;
+    this.#runtimes = runtimes;
+    this.#recordFile = base.scope === "user" ? ".panskill/denials.json" : ".panskill-denials.json";
+  }
+
+  /** The plan says so, for each copy of a manual-only skill that the runtime reads. */
+  want(skill: string, runtime: Target, name: string): void {
+    this.#wanted.set(skill, [...(this.#wanted.get(skill) ?? []), { runtime, name }]);
+  }
+
+  /** Writes what is wanted for these skills. Call it before their copies can be seen. Throws a SkillError if it cannot. */
+  async deny(skills: Iterable<string>, run: DenialRun): Promise<void> {
+    const wanted = [...skills].flatMap((skill) => this.#wanted.get(skill)?.map((each) => ({ ...each, skill })) ?? []);
+    const { scope, base } = this.#base;
+    for (const runtime of new Map(wanted.map(({ runtime }) => [runtime.name, runtime])).values()) {
+      const rules = readHidingRules([runtime], scope, base);
+      const missing = wanted.filter(
+        (each) => each.runtime.name === runtime.name && !isHidden(rules, runtime, each.name),
+      );
+      const added = new Map(missing.map(({ name, skill }) => [name, skill]));
+      if (added.size === 0) continue;
+      const { withMembers } = await import("../../model/text/json-edit.ts");
+      const { [scope]: files, path, value } = runtime.hidingRule as Rule;
+      const file = files.findLast((each) => this.#read(each) !== undefined) ?? (files[0] as string);
+      const { made, denials } = this.#record();
+      const before = this.#read(file);
+      const others = denials.filter((each) => each.file !== file || !added.has(each.name));
+      const ours = Array.from(added, ([name, skill]) => ({ file, name, skill, owner: run.owner }));
+      const members = Object.fromEntries([...added.keys()].sort().map((name) => [name, value]));
+      this.#write(file, withMembers(before ?? "", path, members), run);
+      this.#store(before === undefined ? [...made, file] : made, [...others, ...ours], run);
+    }
+  }
+
+  /** Takes out the owner's denials that `isOver` chooses, unless this run wants them. Call it once the copies are gone. */
+  async lift(isOver: (denial: Denial, runtime: Target) => boolean, run: DenialRun): Promise<void> {
+    const { made, denials } = this.#record();
+    const kept: Denial[] = [];
+    for (const denial of denials) {
+      const { file, name, skill, owner } = denial;
+      const runtime = this.#runtimes.find(({ hidingRule }) => hidingRule?.[this.#base.scope].includes(file));
+      const isWanted = this.#wanted.get(skill)?.some((each) => each.name === name);
+      if (!runtime || owner !== run.owner || isWanted || !isOver(denial, runtime)) {
+        kept.push(denial);
+        continue;
+      }
+      const { withoutMember } = await import("../../model/text/json-edit.ts");
+      const { path, value } = runtime.hidingRule as Rule;
+      const before = this.#read(file);
+      const after = before && withoutMember(before, [...path, name], value);
+      this.#write(file, made.includes(file) && after?.trim() === "{}" ? undefined : after, run);
+    }
+    if (kept.length < denials.length) this.#store(made, kept, run);
+  }
+
+  /** To the settings files. Their paths count from the working folder. */
+  changes(dryRun?: boolean): Change[] {
+    return [...this.#edited].flatMap(([file, { before, after }]): Change[] => {
+      if (file === this.#recordFile || before === after) return [];
+      const path = pathAt(this.#base.base, file);
+      if (after === undefined) return [{ path, kind: "remove" }];
+      return [
+        { path, kind: before === undefined ? "add" : "update", ...(dryRun && { file: memoryFile(path, after) }) },
+      ];
+    });
+  }
+
+  #read(file: string): string | undefined {
+    return this.#edited.has(file) ? this.#edited.get(file)?.after : textAt(pathAt(this.#base.base, file));
+  }
+
+  #write(file: string, after: string | undefined, { writer, dryRun }: DenialRun): void {
+    const path = pathAt(this.#base.base, file);
+    const now = this.#read(file);
+    if (after === now) return;
+    if (writer.leadsOut(path))
+      fail("path-escape", `${path} leads out of the project, so panskill keeps no denial in it.`, {
+        file: path,
+        hint: "If it is a link that you made, follow it with --force.",
+      });
+    this.#edited.set(file, { before: now, ...this.#edited.get(file), after });
+    if (dryRun) return;
+    if (after === undefined) rmSync(path);
+    else replaceFile(path, after);
+  }
+
+  #record(): DenialRecord {
+    const text = this.#read(this.#recordFile);
+    if (text === undefined) return { denialsVersion: 1, made: [], denials: [] };
+    const document = { file: pathAt(this.#base.base, this.#recordFile), text };
+    return validate(RecordSchema, parseJson(document), document);
+  }
+
+  #store(made: readonly string[], denials: readonly Denial[], run: DenialRun): void {
+    const record: DenialRecord = {
+      denialsVersion: 1,
+      made: [...new Set(made)].filter((file) => denials.some((each) => each.file === file)),
+      denials: denials.toSorted((a, b) => compareText(a.name, b.name)),
+    };
+    this.#write(this.#recordFile, denials.length > 0 ? `${JSON.stringify(record, null, 2)}\n` : undefined, run);
+  }
+}

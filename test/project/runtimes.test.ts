@@ -1,0 +1,174 @@
+// Projects with runtimes that cannot keep a skill manual-only, and with OpenCode's denial.
+import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { withMembers, withoutMember } from "../../src/model/text/json-edit.ts";
+import { panskill } from "../support/cli.ts";
+import { readTree, scratch, skillMd } from "../support/files.ts";
+import { project, skills } from "./support.ts";
+
+const manual = (name, more = "") => ({
+  [`skills/${name}/SKILL.md`]: skillMd(name, `disable-model-invocation: true${more}`),
+});
+
+describe("a runtime that ignores the manual-only flag", () => {
+  test("costs only those their copy whose every folder it reads", () => {
+    const { run, write, outputs } = project(
+      "targets: [claude-code, codex, gemini-cli, copilot, opencode, cline, kilo, qwen, pi, droid, kimi]",
+      skills("deploy"),
+    );
+    expect(run("build --json").codes).toEqual([]);
+    expect(outputs()).toEqual([".agents/skills/deploy", ".claude/skills/deploy"]);
+    write(manual("deploy"));
+    const { status, stderr } = run("build");
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      /Cline and Kilo Code also read .claude\/skills, and there is no other folder for Claude Code/,
+    );
+    expect(outputs().map((path) => path.split("/")[0])).toEqual(
+      ".codex .factory .gemini .github .kimi-code .opencode .pi .qwen".split(" "),
+    );
+    expect(run("check").stderr).toContain("no other folder for Claude Code");
+  });
+
+  test.each([
+    ["opts out", "roo: false", [".codex/skills/deploy"]],
+    [
+      "may start the skill",
+      "roo: { disable-model-invocation: false }",
+      [".codex/skills/deploy", ".roo/skills/deploy"],
+    ],
+  ])("fails no build where it %s", (_, setting, folders) => {
+    const { run, outputs } = project(`targets: [codex, roo]\nskills: { deploy: { ${setting} } }`, manual("deploy"));
+    expect(run("build").status).toBe(0);
+    expect(outputs()).toEqual(folders);
+  });
+
+  test("is a warning where there are only signs of it, and a note where its means are unknown", () => {
+    const { run, write } = project("targets: [claude]", { ...manual("deploy"), ".roo/rules": "" });
+    expect(run("build --json").codes).toEqual([]);
+    write({ ".clinerules": "", "WARP.md": "" });
+    expect(run("build --json")).toMatchObject({ status: 0, codes: ["manual-only-ignored", "manual-only-unknown"] });
+  });
+
+  test("goes without an installed skill that the others get", () => {
+    const { run, outputs } = project(undefined, manual("deploy"));
+    expect(run("add ./skills --to claude,cline --json").codes).toEqual(["unenforced-restriction"]);
+    expect(run("add ./skills --to codex-cli,cline --json")).toMatchObject({ status: 0, codes: ["skill-refused"] });
+    expect(outputs()).toEqual([".codex/skills/deploy"]);
+    expect(run("install --json")).toMatchObject({ status: 0, codes: [] });
+  });
+
+  test("does not become a target of `add` by a sign, where it finds the others' copies", () => {
+    const { run, outputs } = project(undefined, {
+      ...manual("deploy"),
+      "CLAUDE.md": "",
+      ".cline/a": "",
+      "QWEN.md": "",
+    });
+    expect(run("add ./skills --json").status).toBe(0);
+    expect(outputs()).toEqual([".claude/skills/deploy", ".qwen/skills/deploy"]);
+  });
+});
+
+describe("OpenCode's denial", () => {
+  const OWN = '{\n  // Ours.\n  "permission": { "skill": { "*": "allow", "old": "deny" } } // Why.\n}\n';
+
+  test("comes and goes with the restriction, and the user's rules and comments stay", () => {
+    const { run, read, write, path } = project("targets: [codex, opencode]", {
+      ...manual("deploy"),
+      ...manual("old"),
+      "opencode.jsonc": OWN,
+    });
+    expect(run("build --check").stdout).toContain('"old": "deny", "deploy": "deny" }');
+    expect(run("build --json").codes).toEqual([]);
+    expect(read(".agents/skills/deploy/SKILL.md")).toContain("description");
+    const denied = OWN.replace('"deny"', '"deny", "deploy": "deny"');
+    expect(read("opencode.jsonc")).toBe(denied);
+
+    // A copy stays while its source is broken.
+    write({ "skills/deploy/SKILL.md": "---\nname: [\n" });
+    run("build");
+    expect(read("opencode.jsonc")).toBe(denied);
+
+    write(skills("deploy"));
+    rmSync(path("skills/old"), { recursive: true });
+    run("build");
+    expect([read("opencode.jsonc"), existsSync(path(".panskill-denials.json"))]).toEqual([OWN, false]);
+  });
+
+  test("is written for a source that OpenCode reads in place, into a file that goes with it", () => {
+    const file = ".claude/skills/deploy/SKILL.md";
+    const { run, read, write, path } = project("targets: [claude, opencode]\nsource: .claude/skills", {
+      [file]: skillMd("deploy", "disable-model-invocation: true"),
+    });
+    expect(run("build").status).toBe(0);
+    expect(JSON.parse(read("opencode.json"))).toEqual({ permission: { skill: { deploy: "deny" } } });
+    write({ [file]: skillMd("deploy") });
+    run("build");
+    expect(existsSync(path("opencode.json"))).toBe(false);
+  });
+
+  test.each([{ skill: { deploy: "allow" } }, { skill: {}, "*": "allow" }])(
+    "does not overrule %j, so OpenCode gets a copy of its own",
+    (permission) => {
+      const { run, read, outputs } = project("targets: [codex, opencode]", {
+        ...manual("deploy"),
+        "opencode.json": { permission },
+      });
+      expect(run("build --json").codes).toEqual(["restriction-weakened"]);
+      expect(outputs()).toEqual([".codex/skills/deploy", ".opencode/skills/deploy"]);
+      expect(JSON.parse(read("opencode.json"))).toEqual({ permission });
+    },
+  );
+
+  test("is not written through a link that leaves the project", () => {
+    const outside = scratch({ "a.json": "{}" });
+    const { run, path, outputs } = project("targets: [codex, opencode]", manual("deploy"));
+    symlinkSync(join(outside, "a.json"), path("opencode.json"));
+    expect(run("build --json").codes).toEqual(["path-escape"]);
+    expect([outputs(), readTree(outside)]).toEqual([[], { "a.json": "{}" }]);
+  });
+
+  test.each([
+    ["{}\n", '{\n  "a": {\n    "b": "deny"\n  }\n}\n'],
+    ['\uFEFF{\r\n\t"x": 1, // c\r\n}', '\uFEFF{\r\n\t"x": 1, // c\r\n\t"a": {\r\n\t\t"b": "deny"\r\n\t},\r\n}'],
+    ['{"a": {\n  "x": 1 // c\n}}', '{"a": {\n  "x": 1, // c\n  "b": "deny"\n}}'],
+    ['{ "a": { /* c */\n} }', '{ "a": { /* c */\n  "b": "deny"\n} }'],
+    ['{ "x": 1 }', '{ "x": 1, "a": { "b": "deny" } }'],
+  ])("goes into %j and out again", (before, after) => {
+    expect(withMembers(before, ["a"], { b: "deny" })).toBe(after);
+    expect(withoutMember(after, ["a", "b"], "deny")).toBe(before);
+    expect(withoutMember(after, ["a", "b"], "ask")).toBe(after);
+  });
+
+  test("keeps the meaning of one value for all", () =>
+    expect(withMembers('{ "a": "ask" }', ["a"], { b: "deny" })).toBe('{ "a": { "*": "ask", "b": "deny" } }'));
+});
+
+test("a skill in a category's folder is copied for the runtimes that do not look there", () => {
+  const { run, outputs } = project("targets: [codex, gemini]\nsource: .agents/skills", {
+    ".agents/skills/ops/deep/SKILL.md": skillMd("deep"),
+    ".agents/skills/flat/SKILL.md": skillMd("flat"),
+  });
+  run("build");
+  expect(outputs().filter((path) => !path.startsWith(".agents"))).toEqual([".gemini/skills/deep"]);
+});
+
+test("variables move a runtime's folders, also out of the home", () => {
+  const { root, home, env } = project("targets: [claude, gemini, opencode, crush]", manual("deploy"));
+  const away = scratch();
+  const moved = { CLAUDE_CONFIG_DIR: `${away}/c`, GEMINI_CLI_HOME: `${away}/g`, CRUSH_SKILLS_DIR: "~/crush" };
+  const options = { cwd: root, env: { ...env, ...moved, XDG_CONFIG_HOME: `${away}/x` } };
+  expect(panskill("build --global", options).status).toBe(0);
+  const written = (folder) => Object.keys(readTree(folder)).filter((path) => /(SKILL.md|opencode.json)$/.test(path));
+  expect([written(away), written(home)]).toEqual([
+    [
+      "c/skills/deploy/SKILL.md",
+      "g/.agents/skills/deploy/SKILL.md",
+      "x/opencode/opencode.json",
+      "x/opencode/skills/deploy/SKILL.md",
+    ],
+    ["crush/deploy/SKILL.md"],
+  ]);
+});
