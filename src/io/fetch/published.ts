@@ -71,7 +71,7 @@ export function calledAmong<T>(listed: ReadonlyMap<string, T>, source: SkillSour
   if (listed.size === 0) return [];
   const texts = source.files(() => {}).flatMap((file) => (isMarkdown(file.path) && textOf(file)) || []);
   const calls = texts.flatMap((text) => callsIn(text, ({ named }) => listed.has(named), true));
-  return calls.flatMap(({ named }) => listed.get(named) ?? []);
+  return calls.map(({ named }) => listed.get(named)).filter((each) => each !== undefined);
 }
 
 function requireTrusted({ faults }: SiteIndex): void {
