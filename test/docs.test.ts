@@ -3,9 +3,15 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import {
+  AeonSkillSchema,
+  compileToAnthropicSkillMd,
+  compileToOpenAiGptAction,
+  compileToOpenApiTool,
+} from "../src/aeon.ts";
 import { FEATURES, supportOf } from "../src/compiler/features.ts";
 import { targets } from "../src/compiler/targets.ts";
-import { CODES_BY_AREA } from "../src/model/codes.ts";
+import { CODES } from "../src/model/codes.ts";
 import { formatSize, LIMITS } from "../src/model/limits.ts";
 import { panskill } from "./support/cli.ts";
 import { blocksOf, runDocCommands } from "./support/doc-commands.ts";
@@ -31,7 +37,7 @@ function withExamples() {
   return folder;
 }
 
-test.each(["docs/apis.md", "docs/converting.md", "docs/targets.md", "docs/commands.md", "docs/actions.md"])(
+test.each(["docs/apis.md", "docs/converting.md", "docs/targets.md", "docs/commands.md", "docs/instructions.md"])(
   "the commands of %s run",
   (page) => {
     expect(runDocCommands(page).stdout).toContain("Wrote");
@@ -49,6 +55,14 @@ test.each(blocksOf("docs/library.md", "js"))(
     );
   },
 );
+
+test("Aeon's own calls give its three documents", () => {
+  const skill = AeonSkillSchema.parse(JSON.parse(text("examples/expense-approval/skill.aeon.json")));
+  const serverUrl = "https://skills.example.com";
+  expect(compileToAnthropicSkillMd(skill)).toContain("name: expense-approval");
+  expect(Object.keys(compileToOpenApiTool(skill).paths)).toHaveLength(1);
+  expect(compileToOpenAiGptAction(skill, { serverUrl }).servers).toEqual([{ url: serverUrl }]);
+});
 
 test("the README's conversion is real", () => {
   const [command, ...shown] = blocksOf("README.md", "console")[0].code.split("\n");
@@ -85,15 +99,11 @@ test("the table of limits is current", async () => {
   await expectPart("docs/converting.md", "limits", table([["What", "Limit"], ...rows]));
 });
 
-test("the page of diagnostics is current", async () => {
-  const { CHECKING, ...areas } = CODES_BY_AREA;
-  const sections = Object.entries(areas).map(([area, codes]) => {
-    const rows = Object.entries(codes).map(([name, meaning]) => [code(name), ...meaning]);
-    return `## ${area[0]}${area.slice(1).toLowerCase()}\n\n${table([["Code", "Severity", "Meaning"], ...rows])}`;
-  });
-  const opening =
-    "# Diagnostics\n\nCodes are stable. `usage` is a wrong call, and `internal-error` a bug in panskill. `check` has [rules of its own](rules.md).\n";
-  await expect([opening, ...sections].join("\n")).toMatchFileSnapshot(join(ROOT, "docs/diagnostics.md"));
+test("`explain` has each code, as the page of diagnostics says", () => {
+  expect(runDocCommands("docs/diagnostics.md").stdout).toContain(`guard-unmet  warning  ${CODES["guard-unmet"][1]}`);
+  const { codes } = panskill("explain --json").json;
+  expect(Object.fromEntries(codes.map(({ code, severity, meaning }) => [code, [severity, meaning]]))).toEqual(CODES);
+  expect(panskill("explain constructor")).toMatchObject({ status: 2, stdout: "" });
 });
 
 test.each([

@@ -5,6 +5,7 @@ export const SUMMARIES: Record<string, Record<string, string>> = {
     convert: "compile skills for one or more runtimes",
     inspect: "print the IR of skills",
     targets: "list the targets, and what each can express",
+    explain: "say what a diagnostic's code means",
     roundtrip: "prove that skills come back unchanged from other formats",
   },
   "Author:": {

@@ -82,6 +82,7 @@ export const COMMANDS = {
   convert: ({ source, to }) => [`convert ${source} --to ${to} --out out`],
   inspect: ({ source }) => [`inspect ${source}`],
   targets: () => ["targets codex"],
+  explain: () => ["explain no-skills"],
   roundtrip: ({ source, to }) => [`roundtrip ${source} --via ${to}`],
   init: () => ["init"],
   new: () => ["new fresh"],

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { blocksOf, runDocCommands } from "../support/doc-commands.ts";
+import { runDocCommands } from "../support/doc-commands.ts";
 import { scratch } from "../support/files.ts";
 import { plugin, runHook } from "./support.ts";
 
@@ -264,9 +264,12 @@ describe("a Gemini extension's denials", () => {
   });
 });
 
-test("the manual shows the example's guard as it is written", () => {
-  const page = "docs/hooks-and-servers.md";
-  const { folder } = runDocCommands(page);
+test("the manual's command puts the example's guard behind the adapter", () => {
+  const { folder } = runDocCommands("docs/hooks-and-servers.md");
   const { hooks } = JSON.parse(readFileSync(join(folder, "market/gemini/on-call", FILE), "utf8"));
-  expect(hooks.BeforeTool).toEqual([JSON.parse(blocksOf(page, "json")[0].code)]);
+  const command =
+    'node "${extensionPath}/hooks/panskill-adapter.cjs" 0 "node \\"${extensionPath}/hooks/guard.mjs\\"" || exit 2';
+  expect(hooks.BeforeTool).toEqual([
+    { matcher: "run_shell_command", hooks: [{ type: "command", command, timeout: 10_000 }] },
+  ]);
 });
