@@ -15,6 +15,7 @@ const IN_COMMAND = [
   ...FOR_SIGNATURES,
   "canonicalize",
   "commander",
+  "fastest-levenshtein",
   "ignore",
   "js-yaml",
   "picocolors",

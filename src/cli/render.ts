@@ -60,8 +60,13 @@ function underlineOf(excerpt: string, place: Place): [indent: string, underline:
   const { line, column = 1, endLine = line, endColumn = column, excerptColumn = 1 } = place;
   const start = excerptColumn - 1;
   const marked = excerpt.slice(start, endLine === line ? start + endColumn - column : undefined);
-  return [" ".repeat(printable(excerpt.slice(0, start)).length), "^".repeat(printable(marked).length || 1)];
+  return [" ".repeat(widthOf(excerpt.slice(0, start))), "^".repeat(widthOf(marked) || 1)];
 }
+
+/** These take two cells of a terminal, as does an emoji, whose two units count already. */
+const WIDE = /[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFF01-\uFF60]/g;
+
+const widthOf = (text: string): number => printable(text).length + (text.match(WIDE)?.length ?? 0);
 
 function renderDiagnostic({ severity, code, message, ...details }: Cause, colors: Colors): string[] {
   const { file, line, column, excerpt, expected, actual, hint, targets } = details;

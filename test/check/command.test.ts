@@ -143,6 +143,11 @@ test.each([
   expect(underline).toBe(`     | ${" ".repeat(column - 1)}${"^".repeat(marked.split("\n")[0].length)}`);
 });
 
+test("the underline allows for wide characters", async () => {
+  const { diagnostics } = await check([scratch({ "a/SKILL.md": skillMd("a", "", "設定 [図](x.md)") })], {});
+  expect(renderDiagnostics(diagnostics, picocolors.createColors(false), {})[2]).toBe("     |      ^^^^^^^^^^");
+});
+
 test("the commands of the hooks and of the workflow pass on a built project, and one of each fails on drift", () => {
   const yamlAt = (path) => parse(readFileSync(join(ROOT, path), "utf8"));
   const steps = yamlAt("examples/ci/skills.yml").jobs.skills.steps.map((step) => step.run);

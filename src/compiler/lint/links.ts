@@ -41,7 +41,7 @@ function judgesFor(
     const path = pathOf(url.replace(SKILL_FOLDER, ""));
     if (path === undefined) return undefined;
     // The specification counts from the skill's folder, and Markdown from the file's.
-    const readings = [confine(path, folderOf(home)), confine(path)];
+    const readings = [confine(path, folderOf(home)), home.includes("/") ? confine(path) : undefined];
     if (readings.some((each) => each !== undefined && (entries.has(each) || exists?.(each)))) return undefined;
     const [meant] = readings;
     // A link that leads up is a reference, which compiling follows or tells of.
@@ -52,9 +52,13 @@ function judgesFor(
     const names = new Map(actual.map((name) => [collisionKey(name), name]));
     return { path, fault: "case", spelled: path.replace(/[^/]+/g, (name) => names.get(collisionKey(name)) ?? name) };
   };
-  return (home, only) => (url) => {
-    const verdict = judge(home, url);
-    return only && verdict?.fault !== only ? undefined : verdict;
+  return (home, only) => {
+    const verdicts = new Map<string, Verdict | undefined>();
+    return (url) => {
+      if (!verdicts.has(url)) verdicts.set(url, judge(home, url));
+      const verdict = verdicts.get(url);
+      return only && verdict?.fault !== only ? undefined : verdict;
+    };
   };
 }
 

@@ -9,6 +9,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { joinPath } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
 import { type Document, documentOf } from "../../model/text/document.ts";
+import { textOf } from "../references/texts.ts";
 
 export interface TextFile extends Document {
   /** From the skill's folder. */
@@ -39,7 +40,7 @@ export function lintedSkillOf(loaded: LoadedSkill, targets: readonly Target[] = 
     .filter(
       ({ path, content }) => path !== manifest.path && READ_OR_RUN.test(path) && content.size <= LIMITS.manifestBytes,
     )
-    .map((file) => textOf(file, source.location));
+    .map((file) => textFileOf(file, source.location));
   const frontmatter =
     source.format === "skill-md" && !lacksFrontmatter(manifest.text) ? frontmatterOf(manifest) : undefined;
   return { ...loaded, manifest, frontmatter, targets, files, texts: [manifest, ...texts] };
@@ -56,8 +57,8 @@ export const isSkillMd = ({ format, command }: SkillSource): boolean => format =
 
 const lossy = new TextDecoder("utf-8", { ignoreBOM: true });
 
-const textOf = ({ path, content }: SkillFile, location: string): TextFile => ({
-  path,
-  file: joinPath(location, path),
-  text: lossy.decode(content.bytes()),
+const textFileOf = (file: SkillFile, location: string): TextFile => ({
+  path: file.path,
+  file: joinPath(location, file.path),
+  text: textOf(file) ?? lossy.decode(file.content.bytes()),
 });

@@ -4,7 +4,7 @@ const squeezed = (word: string): string => word.toLowerCase().replace(/[\s_-]/g,
 
 /** Two neighbours that changed places are one slip, though two edits. */
 const isTransposed = (a: string, b: string): boolean =>
-  [...a].sort().join() === [...b].sort().join() && distance(a, b) === 2;
+  distance(a, b) === 2 && [...a].sort().join() === [...b].sort().join();
 
 /** The known word that `word` is a slip for. The shorter a word, the less it may differ. */
 export function likelySpelling(word: string, known: Iterable<string>): string | undefined {

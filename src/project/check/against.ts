@@ -8,7 +8,6 @@ import { isSkillMd, type LintedSkill } from "../../compiler/lint/rule.ts";
 import { reportDrops } from "../../compiler/lint/rules/drops.ts";
 import { readSkill } from "../../compiler/read.ts";
 import { withOverride } from "../../compiler/settings/override.ts";
-import { reportUnknownTargets } from "../../compiler/settings/own-settings.ts";
 import { attempt, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
@@ -28,8 +27,6 @@ export class TargetCheck {
 
   async run(linted: LintedSkill, report: Report): Promise<void> {
     const { skill, source, targets, manifest } = linted;
-    reportUnknownTargets(linted, targets, report);
-    if (targets.length === 0) return;
     const layout = this.#plan?.layoutOf(linted);
     const direct = layout?.inPlace.flatMap(({ readers }) => readers) ?? targets;
     reportDrops(linted, direct, report);

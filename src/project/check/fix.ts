@@ -1,6 +1,5 @@
 // `check --fix`: mends what has one right answer.
 
-import { renameSync } from "node:fs";
 import { type BadLink, badLinks } from "../../compiler/lint/links.ts";
 import { mendedHead, withLineEnds } from "../../compiler/lint/mend.ts";
 import { isSkillMd, type LintedSkill, type TextFile } from "../../compiler/lint/rule.ts";
@@ -8,7 +7,7 @@ import { format } from "../../formats/skill-md/index.ts";
 import { readLeniently } from "../../formats/skill-md/lenient.ts";
 import { POLICY_FILE } from "../../formats/skill-md/policy-file.ts";
 import { hasSignatureFile } from "../../io/disk/listing.ts";
-import { replaceFile } from "../../io/output/write-file.ts";
+import { rename, replaceFile } from "../../io/output/write-file.ts";
 import type { Code } from "../../model/codes.ts";
 import { diagnostic, type Report, unlessFaulty } from "../../model/diagnostics.ts";
 import { changedFields, fieldsOf } from "../../model/fields.ts";
@@ -68,7 +67,7 @@ export async function fixSkill(linted: LintedSkill, wantsIn: Wants, report: Repo
     return [];
   }
   for (const [file, text] of texts) replaceFile(file, text);
-  if (renames) renameSync(manifest.file, joinPath(source.location, "SKILL.md"));
+  if (renames) rename(manifest.file, joinPath(source.location, "SKILL.md"));
   return [...new Set([...texts.keys(), ...(renames ? [manifest.file] : [])])];
 }
 

@@ -8,6 +8,7 @@ import { keyRules } from "../../compiler/lint/rules/keys.ts";
 import { placeholderRules } from "../../compiler/lint/rules/placeholders.ts";
 import { specRules } from "../../compiler/lint/rules/spec.ts";
 import { manifestOf, type Reader, readEach } from "../../compiler/read-each.ts";
+import { reportUnknownTargets } from "../../compiler/settings/own-settings.ts";
 import { follow } from "../../io/disk/paths.ts";
 import { readerFor } from "../../io/open.ts";
 import { attempt, type Diagnostic, diagnostic, type Report } from "../../model/diagnostics.ts";
@@ -22,7 +23,6 @@ import type { RuntimePlan } from "../plan/plan.ts";
 import type { RuntimeFolders } from "../plan/runtime-folders.ts";
 import { severitiesOf } from "../severities.ts";
 import { openAuthored, openProject, requireEditable } from "../sources.ts";
-import { TargetCheck } from "./against.ts";
 import type { CheckOptions } from "./check.ts";
 import type { Wants } from "./fix.ts";
 import { linkRules, referenceRules } from "./link-rules.ts";
@@ -48,7 +48,7 @@ export interface Setup {
 
 export async function lint(setup: Setup): Promise<{ findings: Findings; sources: SkillSource[] }> {
   const { paths, project, options, targets, plan, folders } = setup;
-  const against = new TargetCheck(options, plan);
+  const against = targets.length > 0 ? new (await import("./against.ts")).TargetCheck(options, plan) : undefined;
   const tuned = severitiesOf(options.project);
   const read = await readerFor(options);
   const find = async (report: Report): Promise<Opened> =>
@@ -73,7 +73,8 @@ export async function lint(setup: Setup): Promise<{ findings: Findings; sources:
     const linted = lintedSkillOf(loaded, targets);
     const tagged: Report = (each) => note({ skill: loaded.skill.name, ...each });
     for (const rule of RULES) await rule(linted, tagged);
-    await against.run(linted, tagged);
+    reportUnknownTargets(linted, targets, tagged);
+    await against?.run(linted, tagged);
     return loaded;
   };
   const skills: Findings["skills"] = [];
@@ -81,7 +82,7 @@ export async function lint(setup: Setup): Promise<{ findings: Findings; sources:
     skills.push({ ...(options.whole && skill), name: skill.name, file: manifestOf(source) });
   if (packages.length > 0)
     await (await import("./parts.ts")).checkParts(packages, { targets, options, read, folders }, report);
-  against.budgets.reportExcess(report);
+  against?.budgets.reportExcess(report);
 
   const diagnostics = [...found.values()].sort(
     (a, b) => compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0),
