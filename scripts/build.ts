@@ -7,8 +7,8 @@ import { gatherTargets } from "./targets.ts";
 
 /** Node can load only its UMD form, which no bundler of a user's could follow. */
 const IN_LIBRARY = ["jsonc-parser"];
-/** As installed, these are some eighty files, which take longer to load than a skill takes to verify. */
-const FOR_SIGNATURES = ["@noble/ed25519", "@noble/hashes", "yaml"];
+/** As installed, these are some eighty files, which take longer to load than a skill takes to verify or publish. */
+const FOR_SIGNATURES = ["@noble/ed25519", "@noble/hashes", "fflate", "yaml"];
 /** What a plain conversion loads, and zod, which reads the config at the start of each command in a project. */
 const IN_COMMAND = [
   ...IN_LIBRARY,

@@ -8,7 +8,7 @@ import { SkillSchema } from "../src/model/schema.ts";
 import { TargetSchema } from "../src/model/target.ts";
 import { ConfigSchema } from "../src/project/config-schema.ts";
 import { LockSchema } from "../src/project/install/lock.ts";
-import { StatementSchema } from "../src/signing/statement.ts";
+import { StatementSchema } from "../src/signing/read-statement.ts";
 
 export const SCHEMAS = {
   "skill.ir.schema.json": SkillSchema,

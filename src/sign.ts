@@ -10,7 +10,7 @@ export { type PublishedSkill, type PublishOptions, type PublishResult, publish }
 export { type SignedSkill, type SignOptions, type SignResult, sign } from "./release/sign.ts";
 export { type VerifiedSkill, type VerifyOptions, type VerifyResult, verify } from "./release/verify.ts";
 export type { Entry } from "./signing/entries.ts";
-export { EnvelopeSchema, pae } from "./signing/envelope.ts";
+export { pae } from "./signing/envelope.ts";
 export { type Index, type IndexEntry, IndexSchema } from "./signing/index-schema.ts";
 export {
   generateKeyPair,
@@ -25,7 +25,8 @@ export {
   signBytes,
   verifyBytes,
 } from "./signing/keys.ts";
+export { EnvelopeSchema, StatementSchema } from "./signing/read-statement.ts";
 export { type GraphorinOptions, graphorinSignedText, signGraphorin } from "./signing/schemes/graphorin.ts";
-export { type Claims, SKILL_PREDICATE, type Statement, StatementSchema, signFiles } from "./signing/statement.ts";
+export { type Claims, SKILL_PREDICATE, type Statement, signFiles } from "./signing/statement.ts";
 export { type Verification, type VerifyFilesOptions, verifyFiles } from "./signing/verify.ts";
 export { type IndexVerification, verifyIndex } from "./signing/well-known.ts";

@@ -9,7 +9,7 @@ import type { Package } from "../model/package.ts";
 import { confine, joinPath } from "../model/paths.ts";
 import type { PublicKey } from "../signing/keys.ts";
 import { filesToSign, listingDigest } from "../signing/plugin.ts";
-import { statementIn } from "../signing/statement.ts";
+import { statementIn } from "../signing/read-statement.ts";
 import { checkFiles, type Verification, verificationOf } from "../signing/verify.ts";
 import { limitedTo, ON_DISK, pinnedAmong, verifySource } from "./verify-skill.ts";
 

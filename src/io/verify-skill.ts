@@ -9,7 +9,8 @@ import { confine, joinPath } from "../model/paths.ts";
 import { type Entry, isSignature, sourceLimitedTo } from "../signing/entries.ts";
 import type { PublicKey } from "../signing/keys.ts";
 import { neededFiles, signedOutside } from "../signing/needs.ts";
-import { type Subject, statementIn } from "../signing/statement.ts";
+import { statementIn } from "../signing/read-statement.ts";
+import type { Subject } from "../signing/statement.ts";
 import {
   checkFiles,
   type SignatureClaim,

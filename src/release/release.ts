@@ -9,7 +9,8 @@ import type { LoadedSkill } from "../model/format.ts";
 import { type Entry, isCovered, isSignature } from "../signing/entries.ts";
 import { type Envelope, parseEnvelope, signStatement } from "../signing/envelope.ts";
 import type { Signer } from "../signing/keys.ts";
-import { parseStatement, type Statement } from "../signing/statement.ts";
+import { parseStatement } from "../signing/read-statement.ts";
+import type { Statement } from "../signing/statement.ts";
 import { verifyFiles } from "../signing/verify.ts";
 
 /** Its files match its envelope. That says nothing of who signed it. */

@@ -5,7 +5,8 @@ import type { LoadedSkill } from "../model/format.ts";
 import { sameJson } from "../model/json.ts";
 import { VERSION } from "../model/version.ts";
 import { isSignature } from "../signing/entries.ts";
-import { type Claims, statementIn } from "../signing/statement.ts";
+import { statementIn } from "../signing/read-statement.ts";
+import type { Claims } from "../signing/statement.ts";
 import { type Release, skillIn } from "./release.ts";
 
 const choicesOf = ({ version, target, build: { from, carry, allowUnenforced } = {} }: Claims): unknown => [

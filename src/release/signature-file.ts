@@ -10,7 +10,8 @@ import { sameJson } from "../model/json.ts";
 import { canonicalJson } from "../model/text/canonical.ts";
 import { type Envelope, parseEnvelope, signStatement } from "../signing/envelope.ts";
 import { type Signer, signerId } from "../signing/keys.ts";
-import { parseStatement, type Statement } from "../signing/statement.ts";
+import { parseStatement } from "../signing/read-statement.ts";
+import type { Statement } from "../signing/statement.ts";
 
 export interface SignedSkill {
   name: string;

@@ -1,27 +1,21 @@
 // DSSE: https://github.com/secure-systems-lab/dsse/blob/master/protocol.md
 
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import * as z from "zod";
+import type * as z from "zod";
 import { type Diagnostic, diagnostic, fail, SkillError } from "../model/diagnostics.ts";
 import { compareText, memoryFile, type SkillFile } from "../model/files.ts";
+import { isObject, isTextList, type JsonObject } from "../model/json.ts";
 import { canonicalJson } from "../model/text/canonical.ts";
 import { documentOf } from "../model/text/document.ts";
 import { parseJson } from "../model/text/json.ts";
 import { fromBase64, toBase64 } from "./base64.ts";
 import { type PublicKey, SIGNATURE_BYTES, type Signed, type Signer, signerId, signWith } from "./keys.ts";
+import type { StoredEnvelope } from "./read-statement.ts";
 
 export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 
 /** Each signature may be tried with each key, so there is a limit. */
-const MOST_SIGNATURES = 32;
-
-export const EnvelopeSchema = z
-  .looseObject({
-    payloadType: z.literal(PAYLOAD_TYPE),
-    payload: z.string().describe("An in-toto statement in RFC 8785 form, as base64."),
-    signatures: z.array(z.looseObject({ keyid: z.string().optional(), sig: z.string() })).max(MOST_SIGNATURES),
-  })
-  .meta({ title: "panskill signature" });
+export const MOST_SIGNATURES = 32;
 
 export interface Envelope extends Signed {
   payload: Uint8Array;
@@ -61,16 +55,18 @@ export const unknownAlgorithm = (what: string): never =>
     expected: "Ed25519 signatures and SHA-256 digests",
   });
 
-/** JSON from a stranger, in the shape of the schema. */
-export function parseUntrusted<T>(schema: z.ZodType<T>, file: SkillFile): T {
-  let value: unknown;
+export function untrustedJson(file: SkillFile): unknown {
   try {
-    value = parseJson(documentOf(file, ""));
+    return parseJson(documentOf(file, ""));
   } catch (error) {
     if (!(error instanceof SkillError)) throw error;
-    malformed(`${error.message[0]?.toLowerCase()}${error.message.slice(1, -1)}`);
+    return malformed(`${error.message[0]?.toLowerCase()}${error.message.slice(1, -1)}`);
   }
-  const { data, error } = schema.safeParse(value);
+}
+
+/** JSON from a stranger, in the shape of the schema. */
+export function parseUntrusted<T>(schema: z.ZodType<T>, file: SkillFile): T {
+  const { data, error } = schema.safeParse(untrustedJson(file));
   const [issue] = error?.issues ?? [];
   return issue ? malformed(`${issue.path.join(".") || file.path} does not fit (${issue.message})`) : (data as T);
 }
@@ -78,9 +74,19 @@ export function parseUntrusted<T>(schema: z.ZodType<T>, file: SkillFile): T {
 export const payloadOf = <T>({ payload }: Envelope, schema: z.ZodType<T>): T =>
   parseUntrusted(schema, memoryFile("the payload", payload));
 
+/** Loading zod for these few keys would add a tenth to the time of a short `publish`. */
+function isStoredEnvelope(value: unknown): value is StoredEnvelope {
+  const { payloadType, payload, signatures } = isObject(value) ? value : ({} as JsonObject);
+  if (payloadType !== PAYLOAD_TYPE || typeof payload !== "string" || !Array.isArray(signatures)) return false;
+  const isSignature = (each: unknown): boolean => isObject(each) && isTextList([each.sig, each.keyid ?? ""]);
+  return signatures.length <= MOST_SIGNATURES && signatures.every(isSignature);
+}
+
 /** Throws nothing but a SkillError, whatever the bytes. */
 export function parseEnvelope(file: SkillFile): Envelope {
-  const stored = parseUntrusted(EnvelopeSchema, file);
+  const stored = untrustedJson(file);
+  if (!isStoredEnvelope(stored))
+    return malformed(`it is no DSSE envelope of type ${PAYLOAD_TYPE}, with at most ${MOST_SIGNATURES} signatures`);
   // DSSE names no algorithm, but some writers add one.
   for (const { alg, algorithm = alg } of [stored, ...stored.signatures]) {
     if (algorithm !== undefined && !(typeof algorithm === "string" && /^(ed25519|eddsa)$/i.test(algorithm)))

@@ -1,13 +1,11 @@
 // The well-known index of Agent Skills discovery 0.2.0, and panskill's signature over it.
 
 import { sha256 } from "#sha256";
-import { type Diagnostic, diagnosticsOf, fail, SkillError, unlessFaulty } from "../model/diagnostics.ts";
+import { type Diagnostic, diagnosticsOf, fail, SkillError } from "../model/diagnostics.ts";
 import { compareText, jsonFile, memoryFile, type SkillFile } from "../model/files.ts";
 import { defined, isObject, unlessEmpty } from "../model/json.ts";
-import { documentOf } from "../model/text/document.ts";
-import { parseJson } from "../model/text/json.ts";
 import { shorten } from "../model/text/shorten.ts";
-import { distrust, type Envelope, malformed, parseEnvelope, signStatement } from "./envelope.ts";
+import { distrust, type Envelope, malformed, parseEnvelope, signStatement, untrustedJson } from "./envelope.ts";
 import { contentsOf, entriesOf, INDEX_SCHEMA, type IndexContents, LISTED_NAME } from "./index-contents.ts";
 import type { Index, IndexEntry } from "./index-schema.ts";
 import { type Identity, type PublicKey, type Signer, signersOf } from "./keys.ts";
@@ -81,7 +79,7 @@ export interface IndexSignature {
 /** Throws nothing but a SkillError, whatever the bytes. */
 export function parseIndexSignature(bytes: Uint8Array): IndexSignature {
   const envelope = parseEnvelope(memoryFile(INDEX_SIGNATURE_FILE, bytes));
-  const statement = unlessFaulty(() => parseJson(documentOf(memoryFile("the payload", envelope.payload), "")));
+  const statement = untrustedJson(memoryFile("the payload", envelope.payload));
   const { _type, predicateType, predicate, subject } = isObject(statement) ? statement : ({} as Record<string, never>);
   if (_type !== STATEMENT_TYPE || predicateType !== INDEX_PREDICATE || !isObject(predicate) || !Array.isArray(subject))
     return malformed("its payload is no statement about an index");

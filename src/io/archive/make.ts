@@ -1,5 +1,5 @@
 // The same files give the same bytes: order, times, modes and owners are fixed.
-import { gzipSync } from "fflate";
+import { gzipSync } from "fflate/browser";
 import { Header } from "tar/header";
 import { Pax } from "tar/pax";
 import type { SkillFile } from "../../model/files.ts";

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { Gunzip } from "fflate";
+import { Gunzip } from "fflate/browser";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { fail, SkillError } from "../../model/diagnostics.ts";

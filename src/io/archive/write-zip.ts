@@ -1,5 +1,6 @@
 // fflate compresses, since zlib's output differs between its versions and between processors.
-import { Zip, ZipDeflate } from "fflate";
+// Its build for browsers is the same, without loading Node's threads.
+import { Zip, ZipDeflate } from "fflate/browser";
 
 /** Plain data, which can cross to another thread. */
 export type Packed = [path: string, mode: number, bytes: Uint8Array];

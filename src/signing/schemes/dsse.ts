@@ -5,8 +5,8 @@ import { isCovered, isSignature } from "../entries.ts";
 import { claimedBy, distrust, malformed, parseEnvelope } from "../envelope.ts";
 import { isEd25519, signersOf } from "../keys.ts";
 import { neededFiles } from "../needs.ts";
+import { parseStatement } from "../read-statement.ts";
 import type { Scheme } from "../scheme.ts";
-import { parseStatement } from "../statement.ts";
 
 export const dsse: Scheme = {
   name: "dsse",
