@@ -27,6 +27,7 @@ test("the exports are these", () => {
     "convert",
     "inspect",
     "memoryFile",
+    "review",
     "stringifyJson",
     "targets",
   ]);

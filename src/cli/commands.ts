@@ -23,6 +23,7 @@ export const SUMMARIES: Record<string, Record<string, string>> = {
     publish: "write a signed index of skills that any web host can serve",
   },
   "Install:": {
+    review: "show what a source's skills may do, before you trust it",
     add: "fetch, verify and install skills, and record them in the lock file",
     install: "install exactly what the lock file records",
     update: "move installed skills to their newest version",

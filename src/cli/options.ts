@@ -44,6 +44,15 @@ function flagOf(name: string, { help, takes, kind, choices }: OptionSpec): Optio
   return choices ? flag.choices(choices) : flag;
 }
 
+/** `--key` signs in other commands, so the help has the one name that is free in all. Where nothing signs, both work. */
+export function withTrustedKeys(command: Command, purpose: string): Command {
+  const help = `a public key that you trust, or a folder of them (repeatable), ${purpose}`;
+  return command
+    .addOption(new Option("--verify-key <key>", help).argParser(repeatable).helpGroup(HEADINGS.fetching))
+    .addOption(new Option("-k, --key <key>").hideHelp())
+    .on("option:key", (key) => command.setOptionValue("verifyKey", repeatable(key, command.opts().verifyKey)));
+}
+
 export const withJsonOption = (command: Command): Command =>
   command.optionsGroup("Reporting:").option("--json", "print one JSON object, also on failure");
 

@@ -6,14 +6,17 @@ import type { Choice } from "../project/install/choose.ts";
 import { printable } from "./terminal.ts";
 
 /** Questions are no result, so they go where the diagnostics go. */
-const STYLE = { output: process.stderr, maxItems: 12, required: true };
+export const STYLE = { output: process.stderr, maxItems: 12, required: true };
 const INTERRUPTED = 130;
 
 export async function pick(offered: readonly Choice[]): Promise<Choice[]> {
   const among = await ofPickedPlugins(offered);
   const picked = among && among.length > 1 ? await pickAmong(among) : among;
-  if (picked) return picked;
-  // The prompt took the key that would have ended the run. Nothing is locked or written yet.
+  return picked ?? interrupted();
+}
+
+/** The prompt took the key that would have ended the run. Nothing is locked or written yet. */
+export function interrupted(): never {
   cancel("Nothing was installed.", STYLE);
   return process.exit(INTERRUPTED);
 }

@@ -212,6 +212,8 @@ const INSTALLING = {
   "invalid-lock": ["error", "The lock file is damaged or comes from a later release."],
   "lock-mismatch": ["error", "A source, or what it compiles to, is not what the lock file records."],
   "not-installed": ["error", "The lock file has no skill of that name."],
+  "consent-needed": ["error", "A new version gains a grant or loses a restriction, and waits for consent."],
+  "older-version": ["error", "A source now gives an older version than the installed one."],
   "name-taken": ["error", "A skill of that name is installed from another source."],
   "runtime-missing": ["warning", "An installed skill has not reached a runtime that the project has gained."],
   "output-newer": ["warning", "A locked skill is installed as this release of panskill compiles it."],

@@ -1,5 +1,5 @@
 // A source opens to packages. Each has skills, which are `SkillSource`s, and the parts below.
-import type { Report } from "./diagnostics.ts";
+import type { Place, Report } from "./diagnostics.ts";
 import type { SkillFile } from "./files.ts";
 import type { Fate, FieldFate, Origin, SkillSource } from "./format.ts";
 
@@ -57,6 +57,8 @@ export interface Part {
   readonly path: string;
   /** The key that holds it in a manifest or a client's settings. Of a marketplace, `source` has only the plugin's entry. */
   readonly key?: string;
+  /** Finds a key in that manifest or entry. */
+  place?(...keys: PropertyKey[]): Place;
   /** The client that it was written for. */
   readonly dialect: string;
   /** Its file as a lone source, with what lies around it. */

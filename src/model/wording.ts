@@ -12,7 +12,8 @@ const IRREGULAR: Record<string, string> = {
 };
 
 /** The options of single commands. Any other flag in a message is some other program's. */
-const OWN = `callApis callTimeout check force key keyId maxReplyBytes port prune public publicUrl publisher
+const OWN = `acceptGrants allowDowngrade dryRun
+  callApis callTimeout check force key keyId maxReplyBytes port prune public publicUrl publisher
   signerCommand skillsOnly strict threshold token unsigned`;
 
 /** What is quoted, a whole command or a tool's pattern such as Bash(git push --force) comes first, and stays. */

@@ -28,7 +28,7 @@ export interface InspectResult {
   diagnostics: Diagnostic[];
 }
 
-async function find(source: Source, options: SourceOptions, report: Report): Promise<Opened> {
+export async function find(source: Source, options: SourceOptions, report: Report): Promise<Opened> {
   const paths: unknown[] = [source].flat();
   if (isTextList(paths) && paths.length > 0) return openSources(paths, options, report);
   if (isObject(source) && ("irVersion" in source || "slug" in source))

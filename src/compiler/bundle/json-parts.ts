@@ -49,7 +49,8 @@ export interface JsonPart<T> {
 export function readJsonPart<T>(pkg: Package, part: Part, wrapper: string, schema: z.ZodType<T>): JsonPart<T> {
   try {
     const document = documentOf(pkg.file(part.path) ?? part.source.manifest, pkg.location);
-    const locate = locatorFor(document);
+    const inDocument = locatorFor(document);
+    const locate = (path: PropertyKey[]): Place => part.place?.(...path) ?? inDocument(path);
     const entriesAt = (value: unknown, path: PropertyKey[]): Entry<T>[] => {
       if (part.key && typeof value === "string") return [];
       if (part.key && Array.isArray(value)) return value.flatMap((item, index) => entriesAt(item, [...path, index]));

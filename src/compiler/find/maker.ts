@@ -60,7 +60,8 @@ export class Maker {
         const own = this.#sourceOf(item, plugin !== undefined);
         if (!own) continue;
         const source = plugin && made.writtenBy ? { ...own, writtenBy: made.writtenBy } : own;
-        if (kind !== "skill" && kind !== "command") parts.push({ kind, path, key: inline?.key, dialect, source });
+        if (kind !== "skill" && kind !== "command")
+          parts.push({ kind, path, key: inline?.key, place: inline?.statement?.place, dialect, source });
         else
           skills.push(
             plugin

@@ -14,7 +14,9 @@ import { manifestOf } from "./places.ts";
 import { failOnSecret } from "./skill-files.ts";
 import { upFrom } from "./tree.ts";
 
-const idOf = ({ kind, key, path, source }: Part): string => `${kind} ${key} ${path} ${manifestOf(source)}`;
+/** The entries of a marketplace share its file, so only their text tells their parts apart. */
+const idOf = ({ kind, key, path, source }: Part): string =>
+  `${kind} ${key} ${path} ${manifestOf(source)} ${key && textOf(source)}`;
 const isSubagent = ({ kind }: Part): boolean => kind === "agent";
 
 /** A folder is searched for secrets when its files are listed, and a lone file here. */

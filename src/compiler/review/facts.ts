@@ -14,10 +14,10 @@ export const GRANT_KINDS = {
   permission: "other permissions",
   subagent: "subagents",
   script: "scripts",
-  carry: "a carry file restores",
+  carry: "what a carry file would restore",
   hidden: "hidden text",
   comment: "HTML comments",
-  host: "hosts named",
+  host: "hosts",
 } as const;
 
 export type GrantKind = keyof typeof GRANT_KINDS;

@@ -65,7 +65,7 @@ export function reviewOfSubagent(subagent: LoadedSubagent): Review {
       grants.push(fact("permission", `uses ${each}`, at("tools")));
 
   for (const [client, keys] of keysByClient(subagent)) {
-    for (const { start, text } of hooksIn(keys.hooks)) grants.push(fact("hook", text, at("hooks", start)));
+    for (const { key, start, text } of hooksIn(keys.hooks)) grants.push(fact("hook", text, at("hooks", key, start)));
     for (const key of ["mcpServers", "mcp-servers", "mcp_servers"])
       for (const { start, text } of serversIn(keys[key])) grants.push(fact("mcp", text, at(key, start)));
     for (const key of APPROVING.filter((each) => each in keys && isApproving(keys[each])))

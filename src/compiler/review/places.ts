@@ -6,18 +6,23 @@ import { textOf } from "../references/texts.ts";
 /** A value lies this many lines below its key at most, or else the key's line stands for it. */
 const REACH = 200;
 
-/** Finds a field, and then the line below it that has the start of `text`. */
+/** Finds a field, and then in turn the next line that has the start of each text. */
 export function placerFor({ source, locate }: Pick<LoadedSkill, "source" | "locate">) {
   const keys = new Map<string, Place>();
   let lines: string[] | undefined;
-  return (field: string, text = ""): Place => {
+  return (field: string, ...texts: string[]): Place => {
     const key = keys.get(field) ?? { file: manifestOf(source), ...locate(field) };
     keys.set(field, key);
-    const [start = ""] = text.trim().split(/["'\\\n]/, 1);
-    const { file, line = 1 } = key;
-    if (!start || key.excerpt?.includes(start) || file !== manifestOf(source)) return key;
+    // A quote or a line end may be spelled otherwise in the file.
+    const starts = texts.flatMap((text) => text.trim().split(/["'\\\n]/, 1)[0] || []);
+    let { file, line = 1 } = key;
+    if (starts.every((start) => key.excerpt?.includes(start)) || file !== manifestOf(source)) return key;
     lines ??= textOf(source.manifest)?.split("\n") ?? [];
-    const below = lines.slice(line - 1, line + REACH).findIndex((each) => each.includes(start));
-    return { file, line: line + Math.max(0, below) };
+    for (const start of starts)
+      line += Math.max(
+        0,
+        lines.slice(line - 1, line + REACH).findIndex((each) => each.includes(start)),
+      );
+    return { file, line };
   };
 }

@@ -14,7 +14,7 @@ import { beyond, fact, type Grant, type Restriction, type Review, statementOf } 
 import { hooksIn } from "./handlers.ts";
 import { placerFor } from "./places.ts";
 
-type At = (field: string, text?: string) => Place;
+type At = (field: string, ...texts: string[]) => Place;
 
 export function powersOf(loaded: LoadedSkill): Review {
   const { skill, settings = {} } = loaded;
@@ -24,7 +24,7 @@ export function powersOf(loaded: LoadedSkill): Review {
   const grants = [...own.grants, ...ofBody(loaded), ...originsOf(skill, at)];
   const restrictions = [...own.restrictions];
   for (const [target, setting] of Object.entries(settings)) {
-    const there: At = (_, text) => at(`${SETTINGS_KEY}.${target}`, text);
+    const there: At = (_, ...texts) => at(`${SETTINGS_KEY}.${target}`, ...texts);
     if (!setting) {
       restrictions.push(fact("opt-out", target, there("")));
       continue;
@@ -51,8 +51,8 @@ function ofFields(fields: Fields, at: At): Review {
     if (field === "allowedTools") for (const tool of items()) grants.push(fact("tool", tool, at(field, tool)));
     else if (field === "extensions.claude.hooks")
       for (const { key, start, text } of hooksIn(value)) {
-        grants.push(fact("hook", text, at(field, start)));
-        if (key === "PreToolUse") restrictions.push(fact("guard", text, at(field, start)));
+        grants.push(fact("hook", text, at(field, key, start)));
+        if (key === "PreToolUse") restrictions.push(fact("guard", text, at(field, key, start)));
       }
     else if (field === "extensions.codex.dependencies") grants.push(fact("mcp", quoted(), at(field)));
     else if (field === "extensions.agentium.main") grants.push(fact("permission", quoted(), at(field)));

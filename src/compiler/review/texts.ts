@@ -1,7 +1,7 @@
 // What files hold, whatever their format: code, hosts, and text that a reader does not see. No Markdown is parsed.
 
 import { asciiOf, firstText, type SkillFile } from "../../model/files.ts";
-import { joinPath } from "../../model/paths.ts";
+import { folderOf, joinPath } from "../../model/paths.ts";
 import { invisibleIn } from "../../model/text/invisible.ts";
 import { isMarkdown } from "../references/links.ts";
 import { textOf } from "../references/texts.ts";
@@ -18,7 +18,7 @@ export function factsInFiles(files: Iterable<SkillFile>, location: string): Gran
   const hosts = new Set<string>();
   for (const each of files) {
     const { path, executable, content } = each;
-    const file = joinPath(location, path);
+    const file = pathAt(location, path);
     const isCode = CODE.test(path) || (executable && !DATA.test(path) && !MEDIA.test(path));
     const text = MEDIA.test(path) ? "" : (textOf(each) ?? (isText(each) ? [...asciiOf(content)].join("") : ""));
     if (isCode || (text.startsWith("#!") && !DATA.test(path))) grants.push(fact("script", path, { file }));
@@ -31,6 +31,12 @@ export function factsInFiles(files: Iterable<SkillFile>, location: string): Gran
   }
   return grants;
 }
+
+/** A file that comes from outside the skill's folder has a path that starts with `../`. */
+const pathAt = (location: string, path: string): string =>
+  path.startsWith("../") && !/(^|\/)\.{0,2}$/.test(location)
+    ? pathAt(folderOf(location), path.slice("../".length))
+    : joinPath(location, path);
 
 /** One stray byte must not hide what else a file says. */
 const isText = ({ content }: SkillFile): boolean => !firstText(content, 8000).includes("\0");

@@ -11,6 +11,7 @@ import { type Candidate, candidatesIn, idOf, selectionOf, withAlias } from "./ca
 import { NOTHING, takingOf } from "./item.ts";
 import { type Lock, type LockedSkill, nameOf } from "./lock.ts";
 import { neededBy } from "./needs.ts";
+import { keysOf } from "./open.ts";
 import { recordedSource } from "./runtimes.ts";
 
 export interface Choice {
@@ -45,7 +46,7 @@ export class Chooser {
     const offered = [...new Set(sources.flatMap((source) => candidates.get(manifestOf(source)) ?? []))];
     const picked = await this.#picked(offered);
 
-    const isNarrowed = skill?.length || picked.length < offered.length;
+    const isNarrowed = skill?.length || pool.isNarrowed || picked.length < offered.length;
     const mayCome = ({ source }: Candidate): boolean => !pool.isExcluded(source);
     const brought = isNarrowed ? await neededBy(picked, { pool, candidates, from, mayCome }, this.#report) : new Map();
     const taken = new Set([...picked, ...brought.keys()]);
@@ -82,9 +83,10 @@ export class Chooser {
   }
 
   async #picked(offered: Candidate[]): Promise<Candidate[]> {
-    const { pick, plugin, skill, all, key, allowUnsigned } = this.#options;
+    const { pick, plugin, skill, all, allowUnsigned, dryRun, acceptUnsigned } = this.#options;
     // Nobody is asked to choose among what is about to be refused.
-    const isRefused = !key?.length && !allowUnsigned && offered.every(({ source }) => source.origin.isForeign);
+    const mayPass = keysOf(this.#options).length > 0 || allowUnsigned || dryRun || acceptUnsigned;
+    const isRefused = !mayPass && offered.every(({ source }) => source.origin.isForeign);
     if (!pick || offered.length < 2 || plugin?.length || skill?.length || all || isRefused) return offered;
     const choices = new Map<Choice, Candidate>();
     for (const each of offered) {

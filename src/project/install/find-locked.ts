@@ -6,21 +6,41 @@ import { manifestOf } from "../../compiler/read-each.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
 import { identityOf, isAddress } from "../../io/kinds.ts";
 import type { TargetChoice } from "../../io/targets.ts";
+import { verifySource } from "../../io/verify-skill.ts";
 import { type Diagnostic, diagnostic, type Report, unlessFaulty } from "../../model/diagnostics.ts";
 import { digestOf } from "../../model/files.ts";
+import { parsePublicKeys } from "../../signing/keys.ts";
 import { type Candidate, candidatesIn, idOf, readQuietly, selectionOf, withAlias } from "./candidates.ts";
+import { digestFor } from "./digests.ts";
 import { type Item, NOTHING, takingOf } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
 import { neededBy } from "./needs.ts";
-import { digestFor, lockedFiles } from "./open.ts";
+import { lockedFiles } from "./open.ts";
 
 interface SearchOptions {
   /** As the lock file has it. */
   source: string;
   isExact: boolean;
-  /** The whole lock. */
-  installed: Lock;
+  entries: LockedEntries;
   from?: TargetChoice;
+}
+
+/** The whole lock, by where each entry came from. */
+export class LockedEntries {
+  readonly #lock: Lock;
+  readonly #byIdentity: Map<string, LockedSkill>;
+
+  constructor(lock: Lock) {
+    this.#lock = lock;
+    this.#byIdentity = new Map(Array.from(lock.values(), (entry) => [identityOf(entry), entry]));
+  }
+
+  /** An index's skills have no paths, only names. */
+  of({ origin, folderName = "" }: Fetched, source: string): LockedSkill | undefined {
+    return origin.pin?.archive
+      ? this.#lock.get(folderName)
+      : this.#byIdentity.get(identityOf({ source, path: origin.path }));
+  }
 }
 
 export class LockedSearch {
@@ -30,9 +50,10 @@ export class LockedSearch {
   readonly #wanted: Lock;
   readonly #options: SearchOptions;
   readonly #report: Report;
-  /** The entry that needs it, by the file of what comes along. */
-  readonly #brought = new Map<string, LockedSkill>();
+  /** The id of the entry that needs it, by the file of what comes along. */
+  readonly #brought = new Map<string, string>();
   readonly #ids = new Map<Candidate, string | undefined>();
+  #byId: Map<string | undefined, Candidate[]> | undefined;
 
   constructor(wanted: Lock, options: SearchOptions, report: Report) {
     this.#wanted = wanted;
@@ -41,12 +62,8 @@ export class LockedSearch {
   }
 
   async select(pool: Pool<Fetched>): Promise<Selection<Fetched>> {
-    const { source, isExact, installed, from } = this.#options;
-    const ofSource = [...installed.values()].filter((each) => identityOf(each) === identityOf({ ...each, source }));
-    const entries = new Map(ofSource.map((entry) => [entry.path, entry]));
-    // An index's skills have no paths, only names.
-    const entryOf = ({ source: { origin, folderName = "" } }: Candidate): LockedSkill | undefined =>
-      origin.pin?.archive ? installed.get(folderName) : entries.get(origin.path);
+    const { source, isExact, entries, from } = this.#options;
+    const entryOf = (candidate: Candidate): LockedSkill | undefined => entries.of(candidate.source, source);
     const candidates = candidatesIn(pool);
     // What is installed keeps its name, whatever the source has gained or lost since.
     for (const [file, each] of candidates)
@@ -55,14 +72,16 @@ export class LockedSearch {
     const chosen = await this.#find([...candidates.values()], pool.faults);
     // What an entry knew of and went without, its user has removed or left out.
     const mayCome = (other: Candidate, needer: Candidate): boolean =>
-      !entryOf(other) && chosen.get(needer)?.beside?.[other.source.origin.path ?? ""] === undefined;
-    const brought = isExact
-      ? []
-      : await neededBy([...chosen.keys()], { pool, candidates, from, mayCome }, this.#report);
+      !entryOf(other) &&
+      this.#wanted.get(chosen.get(needer) ?? "")?.beside?.[other.source.origin.path ?? ""] === undefined;
+    const brought =
+      isExact || [...candidates.values()].every(entryOf)
+        ? []
+        : await neededBy([...chosen.keys()], { pool, candidates, from, mayCome }, this.#report);
     const taken = [...chosen.keys()];
     for (const [other, cause] of brought) {
       taken.push(other);
-      this.#brought.set(manifestOf(other.source), chosen.get(cause) as LockedSkill);
+      this.#brought.set(manifestOf(other.source), chosen.get(cause) as string);
     }
 
     const earlier = [...candidates.values()].filter((each) => entryOf(each) && !chosen.has(each));
@@ -75,18 +94,19 @@ export class LockedSearch {
   }
 
   /** What comes along is compiled like the entry that needs it. */
-  entryOfBrought({ source }: Item): LockedSkill | undefined {
-    const needer = this.#brought.get(manifestOf(source));
+  broughtAs({ source }: Item): { entry: LockedSkill; neededBy?: string } | undefined {
+    const neededBy = this.#brought.get(manifestOf(source));
+    const needer = this.#wanted.get(neededBy ?? "");
     // Each skill of an index has an address of its own.
     const own = source.origin?.pin?.archive && isAddress(source.origin.source) ? source.origin.source : undefined;
-    return needer && { ...needer, source: own ?? needer.source, outputs: {} };
+    return needer && { entry: { ...needer, source: own ?? needer.source, outputs: {} }, neededBy };
   }
 
-  /** Each is looked for where it was, and then by its name. */
-  async #find(found: Candidate[], faults: readonly Diagnostic[]): Promise<Map<Candidate, LockedSkill>> {
+  /** Gives each one's id. It is looked for where it was, and then by its name. */
+  async #find(found: Candidate[], faults: readonly Diagnostic[]): Promise<Map<Candidate, string>> {
     const { isExact, from } = this.#options;
     const byPath = new Map(found.map((each) => [each.source.origin.path, each]));
-    const chosen = new Map<Candidate, LockedSkill>();
+    const chosen = new Map<Candidate, string>();
     for (const [skill, entry] of this.#wanted) {
       let candidate = byPath.get(entry.path);
       // A chosen name is not the document's own.
@@ -102,14 +122,20 @@ export class LockedSearch {
       if (entry.plugin && !candidate?.owner && faults.length > 0)
         for (const each of faults) this.#report({ skill, ...each });
       else if (fault) this.#report({ skill, ...fault });
-      else if (candidate) chosen.set(isExact ? asFormerly(candidate, entry) : candidate, entry);
+      else if (candidate) chosen.set(isExact ? asFormerly(candidate, entry) : candidate, skill);
     }
     return chosen;
   }
 
   async #named(id: string, { plugin }: LockedSkill, found: Candidate[]): Promise<Candidate | undefined> {
-    const named: Candidate[] = [];
-    for (const each of found) if ((await this.#idOf(each)) === id) named.push(each);
+    if (!this.#byId) {
+      this.#byId = new Map();
+      for (const each of found) {
+        const own = await this.#idOf(each);
+        if (!this.#byId.get(own)?.push(each)) this.#byId.set(own, [each]);
+      }
+    }
+    const named = this.#byId.get(id) ?? [];
     const authored = named.filter(({ source }) => !source.writtenBy);
     return authored.find(({ owner }) => owner?.plugin?.name === plugin) ?? authored[0] ?? named[0];
   }
@@ -126,15 +152,19 @@ const asFormerly = (candidate: Candidate, { key, compiler }: LockedSkill): Candi
 
 async function mismatchOf(
   name: string,
-  { digest, commit, key, compiler }: LockedSkill,
+  entry: LockedSkill,
   candidate: Candidate,
   from: TargetChoice | undefined,
 ): Promise<Diagnostic | undefined> {
+  const { digest, commit, key, compiler } = entry;
   const { source } = candidate;
   const loaded = await readQuietly(candidate, from);
   const files = (loaded && unlessFaulty(() => lockedFiles(loaded))) ?? source.files(() => {});
   const actual = key ? digestOf(files) : digestFor(source, files);
   if (actual === digest) return undefined;
+  // What a signature passes over is no part of the skill that was locked.
+  const { source: verified, ignored } = key ? verifySource(source, parsePublicKeys(key)) : {};
+  if (verified && ignored) return mismatchOf(name, entry, { ...candidate, source: { ...source, ...verified } }, from);
   // 0.1.0 counted secrets, litter and ignored files too, and nothing from outside.
   const formerly = compiler ? undefined : source.allFiles?.().filter(({ linksTo }) => !isOutside(linksTo));
   if (formerly && digestOf(formerly) === digest) return undefined;

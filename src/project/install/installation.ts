@@ -18,14 +18,16 @@ import type { Project } from "../config.ts";
 import { isRestricted } from "../plan/plan.ts";
 import { type Base, RuntimeFolders } from "../plan/runtime-folders.ts";
 import { type Placing, putSkill, putSubagent } from "./copies.ts";
+import { digestFor } from "./digests.ts";
 import type { Item } from "./item.ts";
 import { type Lock, type LockedSkill, lockFileOf, printLock, readLock } from "./lock.ts";
-import { digestFor, type Entry } from "./open.ts";
+import type { Entry } from "./open.ts";
 import { describe, type Installed } from "./result.ts";
 import { configuredRuntimes, lockedRuntimes, projectAt, runtimesAt, usableRuntimes } from "./runtimes.ts";
 
 interface RunOptions {
   force?: boolean;
+  dryRun?: boolean;
   /** The runtimes that this run brings to the project. */
   newRuntimes?: readonly string[];
   /** Nothing is written over these. */
@@ -64,7 +66,7 @@ export class Installation {
     work: (installation: Installation) => Promise<void>,
   ): Promise<Installed> {
     const lockFile = lockFileOf(base);
-    return withLock(dirname(lockFile), async () => {
+    const run = async (): Promise<Installed> => {
       const project = await projectAt(base);
       const configured = await configuredRuntimes(base, project);
       const choices = [...new Set([...configured, ...lockedRuntimes(base), ...(options.newRuntimes ?? [])])];
@@ -86,6 +88,7 @@ export class Installation {
         owner,
         sources,
         force: options.force,
+        dryRun: options.dryRun,
         exact: options.isExact,
         project: isUsers ? undefined : base.base,
       };
@@ -94,9 +97,15 @@ export class Installation {
         for (const directory of [...setup.folders.recorded(), ...setup.subagentFolders.recorded()].sort())
           if (!writer.leadsOut(directory)) await writer.open(directory);
         await work(installation);
-        return installation.#commit(report);
+        const { denials } = folders;
+        const denying = { writer, owner, dryRun: options.dryRun };
+        await denials.deny(installation.#handled.keys(), denying);
+        const installed = installation.#commit(report);
+        await denials.lift(({ skill }) => installation.#handled.has(skill) || !installation.lock.has(skill), denying);
+        return { ...installed, settingsChanges: denials.changes(options.dryRun) };
       });
-    });
+    };
+    return options.dryRun ? run() : withLock(dirname(lockFile), run);
   }
 
   private constructor(setup: Setup, writer: Writer, before: Lock) {
@@ -229,18 +238,20 @@ export class Installation {
     };
     const changed = new Set<string>();
     const pruned = new Set<string>();
-    for (const at of this.#writer.commit(isStale, report).changed) {
+    const written = this.#writer.commit(isStale, report);
+    for (const at of written.changed) {
       const name = this.#skillAt(at);
       if (name !== undefined && this.#handled.has(name)) changed.add(name);
       else pruned.add(pathOf(at));
     }
-    const text = printLock(this.lock);
-    if (text !== printLock(this.#before)) replaceFile(lockFileOf(this.#setup.base), text);
+    const { dryRun, isExact, base } = this.#setup;
+    const text = dryRun || isExact ? undefined : printLock(this.lock);
+    if (text && text !== printLock(this.#before)) replaceFile(lockFileOf(base), text);
     const items = Array.from(this.#handled, ([name, folders]) => ({
       ...describe(name, this.lock.get(name), this.#before.get(name), changed.has(name)),
       folders,
     }));
-    return { items, pruned: [...pruned] };
+    return { items, pruned: [...pruned], planned: dryRun ? written.changes : undefined };
   }
 }
 
@@ -261,10 +272,14 @@ function otherOutput(name: string, { compiler = "0.1.0" }: LockedSkill): Diagnos
 
 /** `add` has said all before `install` does. The lock file keeps the signer, and a source's top is no skill's folder. */
 function isNews(
-  { code, severity }: Diagnostic,
+  { code, severity, path: field }: Diagnostic,
   { path = "package" }: Pick<LockedSkill, "path">,
   isExact?: boolean,
 ): boolean {
   if (severity === "error" || code === "output-newer") return true;
-  return !isExact && code !== "signature-dropped" && !(code === "folder-renamed" && path === "package");
+  return (
+    !isExact &&
+    !(code === "signature-dropped" && field !== "files") &&
+    !(code === "folder-renamed" && path === "package")
+  );
 }

@@ -1,7 +1,7 @@
 // panskill.lock: what was installed, from where, and on whose word. It holds no time and no credential.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod";
 import { fail, SkillError } from "../../model/diagnostics.ts";
 import { compareText, memoryFile } from "../../model/files.ts";
@@ -10,13 +10,18 @@ import { confine } from "../../model/paths.ts";
 import { documentOf } from "../../model/text/document.ts";
 import { parseJson } from "../../model/text/json.ts";
 import { validate } from "../../model/text/validate.ts";
-import type { Base } from "../plan/runtime-folders.ts";
+import { type Base, home } from "../plan/runtime-folders.ts";
 
 export const LOCK_FILE = "panskill.lock";
 
 const text = z.string();
 const digest = text.regex(/^sha256:[\da-f]{64}$/);
 const innerPath = text.min(1).refine((path) => confine(path) === path, "Expected a path that stays inside");
+
+const outputPath = text.refine(
+  (path) => innerPath.safeParse(path.replace(/^(\.\.\/)+/, "")).success,
+  "Expected a path that stays inside",
+);
 
 const LockedSkillSchema = z.strictObject({
   source: text.min(1).describe("As it was asked for. `update` follows it again."),
@@ -55,8 +60,16 @@ const LockedSkillSchema = z.strictObject({
     .record(text, z.boolean())
     .optional()
     .describe("The path of each skill that it links to or calls, and whether that one was installed beside it."),
+  ownVersion: text.optional().describe("The version that the skill itself states."),
+  grants: z
+    .array(text)
+    .optional()
+    .describe(
+      "What it may do, each as a kind and a value. An update that adds one needs consent. 0.1.0 recorded none.",
+    ),
+  restrictions: z.array(text).optional().describe("What it forbids. An update that drops one needs consent."),
   compiler: text.optional().describe("The release of panskill that made `outputs`. The default is 0.1.0."),
-  outputs: z.record(innerPath, digest).describe("The digest of each installed folder, or of a subagent's files."),
+  outputs: z.record(outputPath, digest).describe("The digest of each installed folder, or of a subagent's files."),
 });
 
 const Entries = z.record(text, LockedSkillSchema);
@@ -84,6 +97,12 @@ export function readLock(file: string): Lock | undefined {
     const { skills, subagents = {} } = validate(LockSchema, parseJson(document), document);
     const lock: Lock = new Map(Object.entries(skills));
     for (const [name, entry] of Object.entries(subagents)) lock.set(subagentId(name), { ...entry, kind: "subagent" });
+    // A variable may move a runtime's folder out of the user's home, but none out of a project.
+    const outside = [...lock.values()]
+      .flatMap(({ outputs }) => Object.keys(outputs))
+      .find((path) => path.startsWith("../"));
+    if (outside && resolve(file) !== resolve(lockFileOf(home())))
+      fail("invalid-lock", `${outside} leads out of the project.`, { file });
     return lock;
   } catch (error) {
     if (!(error instanceof SkillError)) throw error;

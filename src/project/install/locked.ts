@@ -1,24 +1,27 @@
 // `install`, `update` and `remove`: the commands that start from the lock file.
 
+import { reviewOf } from "../../compiler/review/index.ts";
 import { attempt, diagnostic, fail, listOf, type Report } from "../../model/diagnostics.ts";
 import { sameJson } from "../../model/json.ts";
 import type { Base } from "../plan/runtime-folders.ts";
 import { Installation } from "./installation.ts";
-import { type Lock, lockFileOf, readLock, subagentId } from "./lock.ts";
-import { type InstallOptions, renewed } from "./open.ts";
+import type { Item } from "./item.ts";
+import { type Lock, type LockedSkill, lockFileOf, readLock, subagentId } from "./lock.ts";
+import { type Entry, type InstallOptions, type Run, renewed, type UpdateOptions } from "./open.ts";
 import { refitLinks, runtimeMissing } from "./refit.ts";
-import { reopen } from "./reopen.ts";
+import { type Reopened, reopen } from "./reopen.ts";
 import { type InstallResult, installing } from "./result.ts";
+import { type Proposal, vet } from "./vet.ts";
 
 /** Makes the runtime folders hold exactly what the lock file records, which it never changes. */
-export const install = (options: InstallOptions = {}): Promise<InstallResult> => renew([], options, true);
+export const install = (options: InstallOptions = {}): Promise<InstallResult> => installing(options, installLocked);
 
 /** Follows each source again: a branch or tag to where it now points, a range to its newest version. */
-export const update = (names: readonly string[], options: InstallOptions = {}): Promise<InstallResult> =>
-  renew(names, options, false);
+export const update = (names: readonly string[] = [], given: UpdateOptions = {}): Promise<InstallResult> =>
+  installing(given, (base, options, report) => updateLocked(names, base, options, report));
 
-export function remove(names: readonly string[], options: InstallOptions = {}): Promise<InstallResult> {
-  return installing(options, (base, report) => {
+export function remove(names: readonly string[], given: InstallOptions = {}): Promise<InstallResult> {
+  return installing(given, (base, options, report) => {
     const known = named(lockAt(base), names, report);
     return Installation.run(base, options, report, async (installation) => {
       for (const skill of known.keys()) {
@@ -57,25 +60,62 @@ function named(lock: Lock, names: readonly string[], report: Report): Lock {
 /** It sets a plugin apart from a skill of its name. */
 const PLUGIN = "plugin/";
 
-function renew(names: readonly string[], options: InstallOptions, isExact: boolean): Promise<InstallResult> {
-  return installing(options, async (base, report) => {
-    const installed = lockAt(base);
-    const reopened = await reopen(named(installed, names, report), base, { ...options, isExact, installed }, report);
-    const items = Array.from(reopened.values(), ({ item }) => item);
-    return Installation.run(base, { ...options, isExact, items }, report, async (installation) => {
-      for (const [id, { item, entry }] of reopened) {
-        // Where another run has changed the entry meanwhile, its word is the later one.
-        if (!sameJson(installation.lock.get(id), installed.get(id))) continue;
-        const targets = installation.runtimesFor(item, entry);
-        const missing = targets.filter((choice) => !entry.targets.includes(choice));
-        if (isExact && missing.length > 0) report(runtimeMissing(id, missing));
-        await attempt(
-          lockFileOf(base),
-          (found) => report({ skill: id, ...found }),
-          () => installation.put(item, isExact ? entry : { ...renewed(entry, item), targets }, report),
-        );
-      }
-      if (!isExact) await refitLinks(installation, options, report);
-    });
+async function installLocked(base: Base, options: Run<InstallOptions>, report: Report) {
+  const installed = lockAt(base);
+  const reopened = await reopen(installed, base, { ...options, isExact: true, installed }, report);
+  const running = { force: options.force, isExact: true, items: itemsOf(reopened) };
+  return Installation.run(base, running, report, (installation) =>
+    putEach(reopened, installed, installation, report, (item, entry) => {
+      const missing = installation.runtimesFor(item, entry).filter((choice) => !entry.targets.includes(choice));
+      if (missing.length > 0) report(runtimeMissing(item.id, missing));
+      return entry;
+    }),
+  );
+}
+
+async function updateLocked(names: readonly string[], base: Base, options: Run<UpdateOptions>, report: Report) {
+  const lock = lockAt(base);
+  const survey = options.dryRun ? new (await import("./upstream.ts")).Survey(base, lock, options) : undefined;
+  const following = { ...options, isExact: false, installed: lock, survey };
+  const reopened = await reopen(named(lock, names, report), base, following, report);
+  const proposals: Proposal[] = [];
+  for (const { item, neededBy } of reopened.values())
+    await attempt(
+      lockFileOf(base),
+      (found) => report({ skill: item.id, ...found }),
+      async () => proposals.push({ item, neededBy, review: await reviewOf(item.skill ?? item.subagent) }),
+    );
+  const { accepted, gained } = await vet(proposals, { base, lock }, options, report);
+  const passed: Reopened = new Map([...reopened].filter(([id]) => accepted.has(id)));
+  const running = { force: options.force, dryRun: options.dryRun, items: itemsOf(passed) };
+  const installed = await Installation.run(base, running, report, async (installation) => {
+    await putEach(passed, lock, installation, report, (item, entry) => ({
+      ...renewed(entry, item),
+      ...accepted.get(item.id),
+      targets: installation.runtimesFor(item, entry),
+    }));
+    await refitLinks(installation, options, report);
   });
+  return { ...installed, gained, upstream: await survey?.result(new Set(reopened.keys())) };
+}
+
+const itemsOf = (reopened: Reopened): Item[] => Array.from(reopened.values(), ({ item }) => item);
+
+/** `seen` is the lock as it was when the sources were opened. */
+async function putEach(
+  reopened: Reopened,
+  seen: Lock,
+  installation: Installation,
+  report: Report,
+  entryOf: (item: Item, entry: LockedSkill) => Entry,
+): Promise<void> {
+  for (const [id, { item, entry }] of reopened) {
+    // Where another run has changed the entry meanwhile, its word is the later one.
+    if (!sameJson(installation.lock.get(id), seen.get(id))) continue;
+    await attempt(
+      lockFileOf(installation.base),
+      (found) => report({ skill: id, ...found }),
+      () => installation.put(item, entryOf(item, entry), report),
+    );
+  }
 }

@@ -1,14 +1,16 @@
 // What opening an item found out, as the lock file records it.
 
 import type { KeyChoice } from "../../io/keys/load.ts";
-import { byPath, digestOf, memoryFile, type SkillFile } from "../../model/files.ts";
-import type { LoadedSkill, Origin, SkillSource } from "../../model/format.ts";
+import type { OpenOptions } from "../../io/open.ts";
+import { byPath, type SkillFile } from "../../model/files.ts";
+import type { LoadedSkill, Origin } from "../../model/format.ts";
 import { defined } from "../../model/json.ts";
-import { LIMITS } from "../../model/limits.ts";
 import type { Options } from "../../model/options.ts";
 import { publicKeyPem } from "../../signing/keys.ts";
+import { digestFor } from "./digests.ts";
 import type { Item } from "./item.ts";
 import type { LockedSkill } from "./lock.ts";
+import type { Gained } from "./vet.ts";
 
 export interface InstallOptions extends Options<"allowUnsigned" | "cacheDir" | "registry"> {
   /** Install for the user, not for the project. */
@@ -16,29 +18,30 @@ export interface InstallOptions extends Options<"allowUnsigned" | "cacheDir" | "
   /** Replace and remove files that panskill did not write, or that were edited since. */
   force?: boolean;
   /** The public keys that the user trusts. */
-  key?: readonly KeyChoice[];
+  verifyKey?: KeyChoice | readonly KeyChoice[];
 }
+
+export interface UpdateOptions extends InstallOptions {
+  /** Write nothing, and tell what would change. */
+  dryRun?: boolean;
+  /** Consent to each grant that a new version gains, and to each restriction that it loses. */
+  acceptGrants?: boolean;
+  /** Follow a source to an older version. */
+  allowDowngrade?: boolean;
+  /** Asks the user for that consent, at most once. */
+  consent?(gained: readonly Gained[]): Promise<boolean>;
+}
+
+/** What all steps of one command share. */
+export type Run<Given> = Given & Pick<OpenOptions, "indexes">;
+
+export const keysOf = ({ verifyKey = [] }: InstallOptions): KeyChoice[] => [verifyKey].flat();
 
 /** How it is compiled, and so the user's choice. */
 type Setting = "listing" | "registry" | "targets" | "followsConfig" | "from" | "api" | "allowUnenforced";
 
 /** An entry before it is compiled. */
 export type Entry = Omit<LockedSkill, "outputs">;
-
-/** An unsigned folder of the project's own is checked out with each machine's line ends, so they do not count. */
-export const digestFor = ({ origin }: SkillSource, files: readonly SkillFile[]): string =>
-  digestOf(origin?.isForeign || origin?.signer ? files : files.map(withUnixLineEnds));
-
-function withUnixLineEnds(file: SkillFile): SkillFile {
-  const bytes = file.content.size <= LIMITS.manifestBytes && Buffer.from(file.content.bytes());
-  if (!bytes) return file;
-  const isText = bytes.includes("\r\n") && !bytes.includes(0);
-  return memoryFile(
-    file.path,
-    isText ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes,
-    file.executable,
-  );
-}
 
 /** Its own files, and then those that it needs from outside. */
 export const lockedFiles = ({

@@ -4,7 +4,7 @@ import { attempt, type Diagnostic, diagnostic, listOf, type Report } from "../..
 import type { Installation } from "./installation.ts";
 import type { Lock } from "./lock.ts";
 import { outOfStep } from "./needs.ts";
-import { type InstallOptions, renewed } from "./open.ts";
+import { type InstallOptions, type Run, renewed } from "./open.ts";
 import { reopen } from "./reopen.ts";
 
 export const runtimeMissing = (skill: string, runtimes: readonly string[]): Diagnostic =>
@@ -15,14 +15,14 @@ export const runtimeMissing = (skill: string, runtimes: readonly string[]): Diag
 
 const ignore = (): void => {};
 
-const asLocked = (entries: Lock, { base, lock }: Installation, { cacheDir }: InstallOptions) =>
-  reopen(entries, base, { cacheDir, isExact: true, installed: lock }, ignore);
+const asLocked = (entries: Lock, { base, lock }: Installation, { cacheDir, indexes }: Run<InstallOptions>) =>
+  reopen(entries, base, { cacheDir, indexes, isExact: true, installed: lock }, ignore);
 
 /** A runtime that is new to the project finds the skills in its folder, so the restricted ones must hold there too. */
 export async function refitForRuntimes(
   exposed: Lock,
   installation: Installation,
-  options: InstallOptions,
+  options: Run<InstallOptions>,
   report: Report,
 ): Promise<void> {
   const reopened = await asLocked(exposed, installation, options);
@@ -36,7 +36,11 @@ export async function refitForRuntimes(
 }
 
 /** A link is kept while its skill lies beside, and otherwise the file comes along. */
-export async function refitLinks(installation: Installation, options: InstallOptions, report: Report): Promise<void> {
+export async function refitLinks(
+  installation: Installation,
+  options: Run<InstallOptions>,
+  report: Report,
+): Promise<void> {
   const stale = outOfStep(installation.lock);
   if (stale.size === 0) return;
   for (const { item, entry } of (await asLocked(stale, installation, options)).values())

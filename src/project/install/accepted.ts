@@ -1,0 +1,25 @@
+import { apartFromPlugin } from "../../compiler/bundle/plugin.ts";
+import { consentTo } from "../../compiler/review/consent.ts";
+import type { Review } from "../../compiler/review/facts.ts";
+import { unlessEmpty } from "../../model/json.ts";
+import type { Item } from "./item.ts";
+import type { LockedSkill } from "./lock.ts";
+
+/** What the lock file keeps, to hold the next version against. */
+export type Accepted = Pick<LockedSkill, "ownVersion" | "grants" | "restrictions">;
+
+/** A plugin's guard does not come along, so its skills approve no tool. They gain those when the guard goes. */
+export async function asInstalled({ skill }: Pick<Item, "skill">, review: Review): Promise<Review> {
+  const isGuarded = skill && (await apartFromPlugin(skill, new Set(), () => {})) !== skill;
+  return isGuarded ? { ...review, grants: review.grants.filter(({ kind }) => kind !== "tool") } : review;
+}
+
+export function acceptedOf(item: Pick<Item, "skill">, review: Review): Accepted {
+  const { grants, restrictions } = consentTo(review);
+  return { ownVersion: ownVersionOf(item), grants, restrictions: unlessEmpty(restrictions) };
+}
+
+export function ownVersionOf({ skill }: Pick<Item, "skill">): string | undefined {
+  const stated = skill?.skill.version ?? skill?.skill.metadata?.version;
+  return typeof stated === "string" ? stated : undefined;
+}

@@ -1,0 +1,41 @@
+// What the lock files know of an installed folder, for `list`.
+
+import { join, resolve } from "node:path";
+import { isLitterPath } from "../../compiler/find/skill-files.ts";
+import { listFolder } from "../../io/disk/listing.ts";
+import { attempt, type Report, unlessFaulty } from "../../model/diagnostics.ts";
+import { byPath, digestOf } from "../../model/files.ts";
+import { defined } from "../../model/json.ts";
+import { baseName } from "../../model/paths.ts";
+import { withUnixLineEnds } from "./digests.ts";
+import { type LockedSkill, lockFileOf, readLock } from "./lock.ts";
+import { baseOf } from "./runtimes.ts";
+
+export interface Provenance extends Pick<LockedSkill, "source" | "commit" | "version" | "signer"> {
+  /** Its files are no longer those that were installed. */
+  isEdited: boolean;
+}
+
+/** Reads the project's lock file and the user's. The result gives nothing for a folder that `add` did not write. */
+export async function provenances(report: Report): Promise<(folder: string) => Provenance | undefined> {
+  const installed = new Map<string, { entry: LockedSkill; digest: string }>();
+  for (const base of [baseOf({ global: true }), baseOf({})])
+    await attempt(
+      lockFileOf(base),
+      (found) => report({ ...found, severity: "warning" }),
+      () => {
+        for (const entry of readLock(lockFileOf(base))?.values() ?? [])
+          for (const [path, digest] of Object.entries(entry.outputs))
+            installed.set(resolve(join(base.base, path)), { entry, digest });
+      },
+    );
+  return (folder) => {
+    const { entry, digest } = installed.get(resolve(folder)) ?? {};
+    if (!entry) return undefined;
+    const { source, commit, version, signer } = entry;
+    const isLeftByUse = (path: string): boolean => isLitterPath(path) || baseName(path) === "node_modules";
+    const files = unlessFaulty(() => listFolder(folder, folder, isLeftByUse).sort(byPath));
+    const isSame = files && (digestOf(files) === digest || digestOf(files.map(withUnixLineEnds)) === digest);
+    return defined({ source, commit, version, signer, isEdited: !isSame });
+  };
+}
