@@ -9,9 +9,11 @@ import { withExamples } from "./options.ts";
 
 export async function main(args: string[]): Promise<void> {
   nameFlags();
-  // `panskill … | head` closes the pipe early, which is no fault.
+  // `panskill … | head` closes the pipe early, which is no fault. A conversion still ends, and a server serves on.
   for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", ({ code }: NodeJS.ErrnoException) => process.exit(code === "EPIPE" ? process.exitCode : 1));
+    stream.on("error", ({ code }: NodeJS.ErrnoException) => {
+      if (code !== "EPIPE") process.exitCode = 1;
+    });
   }
   try {
     await (await programFor(args)).parseAsync(args, { from: "user" });

@@ -1,36 +1,24 @@
-// One skill in a registry. Its metadata is read at once, and its body and resources on first use.
-
-import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { dialectOf, targetOfLocation } from "../compiler/dialects.ts";
-import { skillIn, skillInFile } from "../compiler/find/find.ts";
+import { relative } from "node:path";
 import { hasAsked } from "../compiler/find/outside.ts";
 import { isOutside } from "../compiler/find/skill-files.ts";
-import { isProse, textForModel } from "../compiler/for-model.ts";
-import { partOf, type Toolkit } from "../compiler/load.ts";
-import { type ReadOptions, readPlain, readSkillWith, withKind } from "../compiler/read.ts";
+import type { Toolkit } from "../compiler/load.ts";
+import { type ReadOptions, readSkillWith, withKind } from "../compiler/read.ts";
 import { manifestOf } from "../compiler/read-each.ts";
 import { isMarkdown } from "../compiler/references/links.ts";
-import { withEveryRestriction } from "../compiler/settings/override.ts";
-import { parseToolDeclarations } from "../formats/skill-md/dialects/graphorin-fields.ts";
-import { lacksFrontmatter, splitFrontmatter } from "../formats/skill-md/split.ts";
-import { diskFolder } from "../io/disk/local.ts";
 import { follow, toPosix } from "../io/disk/paths.ts";
 import { Stamps } from "../io/disk/stamps.ts";
 import type { PackageTool } from "../io/modules/tools.ts";
-import { type Diagnostic, diagnostic, diagnosticsOf, type Report } from "../model/diagnostics.ts";
-import { limitsTools } from "../model/fields.ts";
-import { byPath, CARRY_FILE, CONFIG_FILE, memoryFile, SIGNATURE_FILE, type SkillFile } from "../model/files.ts";
+import { type Diagnostic, diagnostic, type Report } from "../model/diagnostics.ts";
+import { byPath, CARRY_FILE, SIGNATURE_FILE, type SkillFile } from "../model/files.ts";
 import type { LoadedSkill, Settings, SkillSource } from "../model/format.ts";
-import { defined, detached, mapLeaves } from "../model/json.ts";
-import { apiChoiceOf } from "../model/options.ts";
 import { confine, joinPath } from "../model/paths.ts";
-import type { Skill } from "../model/schema.ts";
-import { argumentsOf, type SkillArguments } from "./activation.ts";
+import type { SkillArguments } from "./activation.ts";
 import { failTyped, typed } from "./errors.ts";
-import { parseFrontmatter } from "./frontmatter.ts";
+import { type Instructions, instructionsOf } from "./instructions.ts";
+import { readMetadata } from "./metadata.ts";
+import { openerOf } from "./opener.ts";
 import { checkRelative, failOnEscape, resolveResourcePath, resourceOf } from "./resources.ts";
-import { type Grant, trustPolicyOf } from "./trust.ts";
+import type { Grant } from "./trust.ts";
 import type { RegisteredToolDeclaration, SkillContent, SkillInfo, SkillOrigin, SkillResource } from "./types.ts";
 
 export interface EntryOptions extends Omit<ReadOptions, "trusted">, Grant {
@@ -39,14 +27,13 @@ export interface EntryOptions extends Omit<ReadOptions, "trusted">, Grant {
   refRoot?: string;
   /** Describes the skill as its files do, without the restrictions that it has for some targets only. */
   asWritten?: boolean;
+  /** Gives the skill as it may go without its plugin's guards, which a program does not run. */
+  apart?: (loaded: LoadedSkill, report: Report) => LoadedSkill;
   /** Gets the warnings that arise when the resources are listed. */
   onDiagnostic?: Report;
   /** The tools that a program gave an inline skill. */
   inlineTools?: readonly PackageTool[];
 }
-
-/** Nearly every frontmatter ends within this many bytes. */
-const HEAD_BYTES = 4096;
 
 const entries = new WeakMap<object, RegisteredSkill>();
 
@@ -73,53 +60,23 @@ export class RegisteredSkill {
   /** Any file or skill around it may change what a reference leads to. */
   #hasAsked = false;
   #content: SkillContent | undefined;
-  #text: { body: string; generated: SkillFile[] } | undefined;
+  #text: Instructions | undefined;
   #files: SkillFile[] | undefined;
 
   /** Throws a SkillError if the skill is broken. With `stamps`, it can later tell whether its files have changed. */
   constructor(given: SkillSource, origin: SkillOrigin, options: EntryOptions, stamps?: Stamps) {
     const source = withKind(given);
-    const { dir } = origin;
-    const path = dir && dir + sep + source.manifest.path;
     this.location = source.location;
     this.file = manifestOf(source);
-    // Only the search knows which part of an API was chosen, and how far its references may go.
-    const isChosen = source.choice || (source.format === "openapi" && options.refRoot !== undefined);
-    this.open = isChosen ? constant(source) : openerOf(source, origin);
+    this.open = openerOf(source, origin, options.refRoot);
     this.#options = options;
-    this.#stamps = stamps ? [stamps.add(dir).add(path)] : [];
-    if (source.config?.location === source.location) stamps?.add(join(dir, CONFIG_FILE));
-
-    const head = { ...(stamps ? stamping(source, dir, stamps) : source), manifest: headOf(source), files: () => [] };
-    const read = (trusted: boolean) => {
-      const found: Diagnostic[] = [];
-      const loaded = readSkillWith(options.toolkit, head, { ...options, trusted }, (each) => found.push(each));
-      const declared = loaded.skill.extensions?.graphorin?.["trust-level"];
-      return { loaded, found, trustPolicy: trustPolicyOf(source, options, declared) };
-    };
-    const granted = trustPolicyOf(source, options).level;
-    const first = read(granted !== "untrusted");
-    const { trustPolicy } = first;
-    // A skill that asks for less trust gets no permission from its carry file either.
-    const { loaded, found } = trustPolicy.level === granted ? first : read(false);
-    const { skill } = options.asWritten ? loaded : withEveryRestriction(loaded);
-    const facts = {
-      info: { ...describe(head, skill), trustPolicy, ...origin, path },
-      diagnostics: found.map((each) => ({ skill: skill.name, ...each })),
-      tools: toolsOf(skill, options.inlineTools).map((tool) => ({
-        ...tool,
-        skillName: skill.name,
-        trustLevel: trustPolicy.level,
-      })),
-    };
-    // A piece of a string keeps the whole in memory, so what was cut from a whole manifest is copied.
-    const copy = (leaf: unknown) => (typeof leaf === "string" ? detached(leaf) : leaf);
-    const kept = head.manifest === source.manifest ? mapLeaves(facts, copy) : facts;
-    this.info = kept.info;
-    this.diagnostics = kept.diagnostics;
-    this.tools = kept.tools;
-    this.settings = loaded.settings;
-    this.limitsTools = limitsTools(skill);
+    this.#stamps = stamps ? [stamps] : [];
+    const metadata = readMetadata(source, origin, options, stamps);
+    this.info = metadata.info;
+    this.diagnostics = metadata.diagnostics;
+    this.tools = metadata.tools;
+    this.settings = metadata.settings;
+    this.limitsTools = metadata.limitsTools;
     this.#hasAsked = hasAsked(source);
   }
 
@@ -165,9 +122,11 @@ export class RegisteredSkill {
   /** A package may keep more dependencies than a skill may have files, so its module is found without a listing. */
   read({ listsFiles = true } = {}): LoadedSkill {
     const options = { ...this.#options, trusted: this.info.trustPolicy.level !== "untrusted" };
-    return this.#using((source) =>
-      readSkillWith(options.toolkit, { ...source, files: () => (listsFiles ? this.#list() : []) }, options, () => {}),
-    );
+    const files = (): SkillFile[] => (listsFiles ? this.#list() : []);
+    return this.#using((source) => {
+      const loaded = readSkillWith(options.toolkit, { ...source, files }, options, () => {});
+      return options.apart?.(loaded, () => {}) ?? loaded;
+    });
   }
 
   resource(rel: string): SkillResource {
@@ -204,30 +163,13 @@ export class RegisteredSkill {
       .map((file) => resourceOf(file, generated.includes(file) ? undefined : this.info.dir));
   }
 
-  get #forModel(): { body: string; generated: SkillFile[] } {
+  get #forModel(): Instructions {
     this.#text ??= this.#textWith();
     return this.#text;
   }
 
-  /** A carry file is not merged: it would take out of the body the very prose that was written for the model. */
-  #textWith(args?: SkillArguments): { body: string; generated: SkillFile[] } {
-    return this.#using((source) => {
-      const { toolkit, from = targetOfLocation(source.location) } = this.#options;
-      const carry = source.folderName === undefined ? undefined : partOf(toolkit, "carry").readCarry(source);
-      const context = { report() {}, dialect: carry?.target ?? (from && dialectOf(from)), describesItself: true };
-      const isPartOfApi = source.format === "openapi" && (source.choice ?? apiChoiceOf(this.#options));
-      const bare =
-        source.command === undefined && !isPartOfApi
-          ? readPlain({ ...source, files: () => [] }, partOf(toolkit, source.format), context)
-          : this.read();
-      // An output of panskill's holds what it needs. Files are listed only for a skill that has a use for them.
-      const refers = !carry && this.#options.followSymlinks !== false && this.read({ listsFiles: false }).references;
-      const { resources, references } = isProse(bare) && !refers ? bare : this.content.loaded;
-      const loaded = { ...bare, resources, references: refers ? references : undefined };
-      const given = args === undefined ? undefined : argumentsOf(bare.skill, args);
-      const { skill, generated } = textForModel(loaded, "prompt", { given });
-      return { body: skill.body.trim(), generated };
-    });
+  #textWith(args?: SkillArguments): Instructions {
+    return this.#using((source) => instructionsOf(this, source, this.#options, args));
   }
 
   #list(): SkillFile[] {
@@ -264,92 +206,4 @@ export class RegisteredSkill {
       }
     });
   }
-}
-
-/** A folder of the user's is opened anew each time, so that it is seen as it is then and nothing is held. */
-function openerOf(source: SkillSource, { dir, root }: SkillOrigin): () => SkillSource {
-  const { location, folderName, format, config, origin, manifest, writtenBy } = source;
-  if (!dir || origin?.signer || origin?.isForeign) return constant(source);
-  const name = manifest.path;
-  return () => {
-    const folder = diskFolder(dir, [], location, root);
-    const opened =
-      folderName === undefined
-        ? withKind(skillInFile(folder, name, { config }))
-        : skillIn(folder, { name, format }, { config });
-    // Only the search sees the record of an output, which lies above the skill.
-    return writtenBy ? { ...opened, writtenBy } : opened;
-  };
-}
-
-const constant = (source: SkillSource) => (): SkillSource => source;
-
-/** A plain SKILL.md up to its closing fence. A carry file or a signature is checked against the whole. */
-function headOf(source: SkillSource): SkillFile {
-  const { manifest, format, origin } = source;
-  if (format !== "skill-md" || source.command !== undefined || origin?.signer || source.file(CARRY_FILE))
-    return manifest;
-  const [chunk = new Uint8Array()] = manifest.content.chunks();
-  const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, Math.min(chunk.length, HEAD_BYTES));
-  try {
-    // In Latin-1, an offset in the text is one in the bytes.
-    const { bodyStart, yaml } = splitFrontmatter({ file: manifest.path, text: bytes.toString("latin1") });
-    // Without a description, a runtime may take one from the instructions.
-    return bodyStart < bytes.length && /^description:[ \t]*["']?[^\s"']/m.test(yaml)
-      ? memoryFile(manifest.path, new Uint8Array(bytes.subarray(0, bodyStart)))
-      : manifest;
-  } catch (error) {
-    // The reader gets the whole file, and says what is wrong with it, if anything is.
-    diagnosticsOf(error);
-    return manifest;
-  }
-}
-
-/** Stamps each file that a reader asks for. One that would lie directly in the folder shows in the folder's stamp. */
-const stamping = (source: SkillSource, dir: string, stamps: Stamps): SkillSource => ({
-  ...source,
-  file(path) {
-    const file = source.file(path);
-    const slash = path.indexOf("/");
-    if (file || (slash > 0 && existsSync(dir + sep + path.slice(0, slash)))) stamps.add(join(dir, path));
-    return file;
-  },
-});
-
-/** A command, and a skill whose runtime needs no header, may have none. */
-function frontmatterOf({ manifest, command }: SkillSource, { name, description }: Skill) {
-  const text = manifest.content.text();
-  return command !== undefined || lacksFrontmatter(text) ? defined({ name, description }) : parseFrontmatter(text);
-}
-
-function describe(source: SkillSource, skill: Skill) {
-  const { format } = source;
-  const { name, description, namespace = "local", version, license, metadata, allowedTools, deniedTools } = skill;
-  const frontmatter =
-    format === "skill-md" ? frontmatterOf(source, skill) : defined({ name, description, version, license, metadata });
-  return defined({
-    id: `${namespace}/${name}@${version ?? "0.1.0"}`,
-    name,
-    description: description ?? "",
-    namespace,
-    version,
-    format,
-    frontmatter,
-    metadata: format === "agentium" ? (metadata ?? {}) : frontmatter,
-    allowedTools,
-    deniedTools,
-    userInvocable: skill.userInvocable !== false,
-    modelInvocable: skill.modelInvocable !== false,
-  });
-}
-
-/** Graphorin's declarations, and the operations that a manifest states. A module's tools are known only by running it. */
-function toolsOf({ extensions, operations = [] }: Skill, inline: readonly PackageTool[] = []) {
-  const declared = parseToolDeclarations(extensions?.graphorin?.tools) ?? [];
-  const undeclared = inline.filter((tool) => !declared.some(({ name }) => name === tool.name));
-  return [
-    ...declared,
-    ...undeclared.map(({ name, description }) => defined({ name, description })),
-    ...operations.map(({ name, summary, description = summary }) => defined({ name, description })),
-  ];
 }

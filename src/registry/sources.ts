@@ -26,6 +26,7 @@ import { apiChoiceOf, OPTION_GROUPS, type Options } from "../model/options.ts";
 import { printYaml } from "../model/text/yaml.ts";
 import { failTyped, throwErrors, typed } from "./errors.ts";
 import { unknownOptions } from "./options.ts";
+import { apartFromPlugins } from "./plugins.ts";
 import { type EntryOptions, RegisteredSkill } from "./registered.ts";
 import { checkTrustLevel, type TrustLevel } from "./trust.ts";
 import type { SkillContent } from "./types.ts";
@@ -83,6 +84,7 @@ export function entryOptionsOf(options: ReadingOptions, trustLevel?: TrustLevel)
   const target = from === undefined ? undefined : targetOf(from);
   return {
     toolkit,
+    apart: apartFromPlugins(),
     from: target,
     conflictPolicy,
     runtimeVersion,

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reader } from "../compiler/read-each.ts";
 import { follow, isWithin } from "../io/disk/paths.ts";
-import { type Watcher, watchFiles } from "../io/disk/watch.ts";
+import { Watcher } from "../io/disk/watch.ts";
 import { loadPublicKeys } from "../io/keys/load.ts";
 import { readerFor } from "../io/open.ts";
 import { resolveTarget } from "../io/targets.ts";
@@ -61,7 +61,7 @@ export async function openCatalogue(options: CatalogueOptions): Promise<Catalogu
 
   const watched = options.watch === false ? [] : roots.flatMap(({ path }) => path ?? []);
   const watching = { settleMs: SETTLE_MS, followSymlinks: false };
-  const watcher = watched.length > 0 ? watchFiles(watched, watching, report) : undefined;
+  const watcher = watched.length > 0 ? new Watcher(watching, report) : undefined;
   const listeners: ((snapshot: Snapshot) => void)[] = [];
   let snapshot: Snapshot = { skills: [], everyNamespace: [], byName: new Map(), broken: [], diagnostics: [] };
   let reloading = Promise.resolve();
@@ -99,9 +99,10 @@ export async function openCatalogue(options: CatalogueOptions): Promise<Catalogu
   }
 
   /** Nobody waits for the watcher to begin. Its beginning counts as a change instead. */
-  async function followChanges({ ready, changes }: Watcher): Promise<void> {
-    await ready;
-    for (let hasChanged = true; !isClosed; hasChanged = (await changes(POLL_MS)).length > 0) {
+  async function followChanges(watcher: Watcher): Promise<void> {
+    watcher.add(watched);
+    await watcher.ready();
+    for (let hasChanged = true; !isClosed; hasChanged = (await watcher.changes(POLL_MS)).length > 0) {
       if (!hasChanged && !roots.some((root) => root.isStale())) continue;
       const began = performance.now();
       await refresh();
@@ -121,7 +122,7 @@ export async function openCatalogue(options: CatalogueOptions): Promise<Catalogu
     async close() {
       isClosed = true;
       await reloading;
-      await watcher?.close();
+      watcher?.close();
       for (const { tools } of snapshot.everyNamespace) tools?.retire();
     },
   };

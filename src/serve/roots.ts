@@ -109,7 +109,7 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
       lastNames.set(file, loaded.skill.name);
     });
     known = now;
-    if (isLocal) surroundings = new Stamps(moment).addSurroundings([...offered.values()]);
+    if (isLocal) surroundings = new Stamps(moment).addSurroundings([...offered.values()], { plugins: true });
     const broken = [...faults].filter(([source, found]) => !now.has(manifestOf(source)) && hasErrors(found));
     return {
       opened: [...offered.keys()].flatMap((file) => now.get(file) ?? []),

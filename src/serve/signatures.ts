@@ -7,16 +7,16 @@ import { run } from "./threads/run.ts";
 const known = new WeakMap<ServedSkill, { stamps: Stamps; state: Promise<SignatureState> }>();
 
 /** A signature also covers the files that a skill leaves out, and so no reload tells of each change. */
-function stampsOf({ loaded: { source }, opened }: ServedSkill): Stamps {
+function stampsOf({ loaded: { source } }: ServedSkill): Stamps {
   if (source.origin?.isForeign) return new Stamps();
-  if (!source.realPath || opened.needed.taken.length > 0) return new Stamps().spoil();
+  if (!source.realPath) return new Stamps().spoil();
   return new Stamps().addTree(source.realPath, (path) => !path.endsWith("/.git"));
 }
 
 /** The state of the bytes that are served. It is remembered while the skill's files stay as they are. */
 export function signatureOf(served: ServedSkill, keys: readonly PublicKey[]): Promise<SignatureState> {
   const last = known.get(served);
-  if (last?.stamps.areCurrent) return last.state;
+  if (last?.stamps.areCurrent && served.opened.needed.areCurrent) return last.state;
   const stamps = stampsOf(served);
   const state = run("signatureState", served, served.opened.texts(), keys);
   known.set(served, { stamps, state });

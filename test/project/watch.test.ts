@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { rmSync, statSync } from "node:fs";
+import { chmodSync, rmSync, statSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI } from "../support/cli.ts";
 import { skillMd } from "../support/files.ts";
@@ -13,7 +13,6 @@ test("--watch follows edits, new and deleted skills and the config, and outlives
   await soon(() => expect(said()).toContain("Watching skills"));
 
   const untouched = statSync(path(".claude/skills/b/SKILL.md")).ctimeMs;
-  // The second save comes while the watcher holds its events back.
   for (const body of ["One.\n", "Two.\n"]) {
     write({ "skills/a/SKILL.md": skillMd("a", "", body) });
     await soon(() => expect(read(".claude/skills/a/SKILL.md")).toContain(body));
@@ -33,6 +32,17 @@ test("--watch follows edits, new and deleted skills and the config, and outlives
   await soon(() => expect(said()).toContain('no target called "nothing"'));
   write({ "panskill.config.yaml": "targets: codex" });
   await soon(() => expect(outputs()).toEqual([".agents/skills/a", ".agents/skills/c"]));
+});
+
+test("--watch restores deleted output, and follows a new mode", async () => {
+  const { read, path, said } = watching("targets: claude", { ...skills("a", "b"), "skills/a/run.sh": "true\n" });
+  await soon(() => expect(said()).toContain("Watching"));
+  for (const gone of [".claude/skills/a/run.sh", ".claude/skills/a", ".claude", ".claude/skills/a/run.sh"]) {
+    rmSync(path(gone), { recursive: true });
+    await soon(() => expect(read(".claude/skills/a/run.sh")).toBe("true\n"));
+  }
+  chmodSync(path("skills/a/run.sh"), 0o755);
+  await soon(() => expect(statSync(path(".claude/skills/a/run.sh")).mode & 0o100).toBe(0o100));
 });
 
 function watching(config, files) {

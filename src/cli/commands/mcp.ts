@@ -38,6 +38,8 @@ async function run(named: string[], flags: Omit<CatalogueOptions, "roots"> & Ren
   const close = (): Promise<void> => disconnect().then(catalogue.close);
   closeOnSignal(close);
   process.stdin.once("end", close);
+  // The client has gone, though it may not have closed our input.
+  process.stdout.once("error", () => void catalogue.close().then(() => process.exit()));
   const from = named.length > 0 ? "" : `, from ${printable(roots.join(", "))}`;
   printLines([`Serving ${plural(catalogue.snapshot.skills.length, "skill")} over MCP${from}.`], process.stderr);
 }

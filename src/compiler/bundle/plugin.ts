@@ -2,11 +2,12 @@
 
 import type { Report } from "../../model/diagnostics.ts";
 import type { SkillFile } from "../../model/files.ts";
-import type { LoadedSkill } from "../../model/format.ts";
+import type { LoadedSkill, SkillSource } from "../../model/format.ts";
 import type { Options } from "../../model/options.ts";
 import type { Package, PartKind } from "../../model/package.ts";
 import type { CompiledSkill } from "../compile.ts";
 import { keyOf } from "../find/packages.ts";
+import type * as unmetGuard from "./unmet-guard.ts";
 
 export type BundleOptions = Options<"bundling">;
 
@@ -37,13 +38,29 @@ export const hasSubagents = ({ parts }: Package): boolean => parts.some(({ kind 
 export const mayHaveGuards = ({ parts, plugin }: Package): boolean =>
   parts.some(({ kind }) => kind === "hook" || kind === "other") || plugin?.manifest.excludeTools !== undefined;
 
+/** The plugin whose hooks may guard a skill. */
+function guardingPluginOf({ memberOf, takenFrom }: SkillSource): Package | undefined {
+  const plugin = memberOf?.package ?? takenFrom;
+  return plugin && mayHaveGuards(plugin) ? plugin : undefined;
+}
+
 /** A skill as it may go without its plugin's hooks. That is told once for each plugin, which `told` keeps. */
 export async function apartFromPlugin(loaded: LoadedSkill, told: Set<string>, report: Report): Promise<LoadedSkill> {
-  const plugin = loaded.source.memberOf?.package ?? loaded.source.takenFrom;
-  if (!plugin || !mayHaveGuards(plugin)) return loaded;
+  return guardingPluginOf(loaded.source) ? apartWith(await import("./unmet-guard.ts"), loaded, told, report) : loaded;
+}
+
+/** The same, for a caller that cannot wait and has imported the module. */
+export function apartWith(
+  guards: typeof unmetGuard,
+  loaded: LoadedSkill,
+  told: Set<string>,
+  report: Report,
+): LoadedSkill {
+  const plugin = guardingPluginOf(loaded.source);
+  if (!plugin) return loaded;
   const isFirst = !told.has(keyOf(plugin));
   told.add(keyOf(plugin));
-  return (await import("./unmet-guard.ts")).withoutHooks(loaded, plugin, isFirst ? report : () => {});
+  return guards.withoutHooks(loaded, plugin, isFirst ? report : () => {});
 }
 
 export interface BundledSkill extends CompiledSkill {

@@ -3,14 +3,17 @@
 
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { MANIFEST_PATHS } from "../../compiler/find/manifests.ts";
+import { manifestOf } from "../../compiler/find/places.ts";
 import { CONFIG_FILE } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
+import type { Package } from "../../model/package.ts";
 import { IGNORE_FILE } from "./ignored.ts";
 
 /** Plain data, so that a cache can keep it. An absent file has zeros. */
 export type Stamp = [path: string, ino: number, size: number, ctimeMs: number];
 
-const ABSENT = { ino: 0, size: 0, ctimeMs: 0, mtimeMs: 0 };
+const ABSENT = { ino: 0, size: 0, ctimeMs: 0, mtimeMs: 0, birthtimeMs: 0 };
 /** It equals no status, not even itself. */
 const UNKNOWN = { ...ABSENT, ctimeMs: Number.NaN };
 type Status = typeof ABSENT;
@@ -21,6 +24,12 @@ function statusOf(path: string): Status {
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ENOTDIR" ? ABSENT : UNKNOWN;
   }
+}
+
+/** Tells apart the files that one path may lead to over time. The system gives a freed number to the next file. */
+export function identityOf(path: string): string {
+  const { ino, birthtimeMs } = statusOf(path);
+  return `${ino} ${birthtimeMs}`;
 }
 
 /** File times move in ticks, so a second write within one leaves no trace. Whole seconds betray a long tick. */
@@ -34,6 +43,13 @@ export const areCurrent = (stamps: readonly Stamp[]): boolean =>
 
 export const pathsAskedBy = ({ outside, realPath, location }: SkillSource): string[] =>
   [...(outside?.asked ?? [])].filter(Boolean).map((path) => resolve(realPath ?? location, path));
+
+/** Where a plugin has hooks, or may come to have them. */
+export const placesOfGuards = ({ location, plugin, parts }: Package): string[] => [
+  join(location, "hooks"),
+  ...(plugin?.manifestPath ? [join(location, plugin.manifestPath)] : []),
+  ...parts.map(({ source }) => manifestOf(source)),
+];
 
 /** The files that something was made from, as they were then. */
 export class Stamps {
@@ -89,8 +105,8 @@ export class Stamps {
     return this;
   }
 
-  /** What has a say in these skills from the folders above them: configs, ignore rules, and what git tracks. */
-  addSurroundings(sources: readonly SkillSource[], { tracked = true } = {}): this {
+  /** What has a say in these skills from the folders above them: configs, ignore rules, what git tracks, and plugins. */
+  addSurroundings(sources: readonly SkillSource[], { tracked = true, plugins = false } = {}): this {
     const above = new Set<string>();
     for (const { location, realPath } of sources) {
       for (let folder of realPath ? [dirname(resolve(location)), dirname(realPath)] : [resolve(location)])
@@ -98,8 +114,11 @@ export class Stamps {
     }
     for (const folder of above) {
       this.add(join(folder, CONFIG_FILE)).add(join(folder, IGNORE_FILE));
+      if (plugins) for (const path of MANIFEST_PATHS) this.add(join(folder, path));
       if (tracked && existsSync(join(folder, ".git/index"))) this.add(join(folder, ".git/index"));
     }
+    const guarding = new Set(plugins ? sources.flatMap(({ takenFrom }) => takenFrom ?? []) : []);
+    for (const path of [...guarding].flatMap(placesOfGuards)) this.add(resolve(path));
     return this;
   }
 

@@ -1,7 +1,7 @@
-// Builds again whenever a source or a setting changes, and then only the skills concerned.
+// Builds again whenever a source or a setting changes or output is deleted, and then only the skills concerned.
 
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { glanceAt } from "../../compiler/find/glance.ts";
 import { MANIFEST_PATHS } from "../../compiler/find/manifests.ts";
 import { takenTogether } from "../../compiler/find/outside.ts";
@@ -9,23 +9,19 @@ import { manifestOf } from "../../compiler/read-each.ts";
 import { IGNORE_FILE } from "../../io/disk/ignored.ts";
 import { findLocalSkills } from "../../io/disk/local.ts";
 import { isWithin } from "../../io/disk/paths.ts";
-import { Stamps } from "../../io/disk/stamps.ts";
-import { watchFiles } from "../../io/disk/watch.ts";
+import { placesOfGuards, Stamps } from "../../io/disk/stamps.ts";
+import { Watcher } from "../../io/disk/watch.ts";
 import { type Diagnostic, diagnosticsOf, UsageError } from "../../model/diagnostics.ts";
 import { CONFIG_FILE } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
-import type { Package } from "../../model/package.ts";
 import { type Project, readProject } from "../config.ts";
 import { LOCK_FILE } from "../install/lock.ts";
 import { documentsOf, outputFolders } from "../sources.ts";
 import { type BuildOptions, type BuildResult, build } from "./build.ts";
 import { type CachedSkill, hasNewName } from "./cache.ts";
 
-/** The watcher tells of no second change to a file within 50 ms, so each file is looked at once more. */
-const SECOND_LOOK_MS = 120;
-
 export interface WatchListener {
-  /** `isEcho` marks the second look at a change, which is worth telling only if it finds something new. */
+  /** `isEcho` marks a build after output went, maybe by the last one. It is worth telling only if it finds something new. */
   built(result: BuildResult, project: Project, isEcho: boolean): Promise<void>;
   failed(diagnostics: Diagnostic[]): void;
   ready(): void;
@@ -39,7 +35,7 @@ export async function watchProject(first: Project, options: BuildOptions, listen
   let skipped: string[] = [];
 
   const skips = (path: string): boolean => skipped.some((folder) => isWithin(folder, path));
-  const watcher = watchFiles([], { settleMs: 5, followSymlinks: true, skips }, (found) => listener.failed([found]));
+  const watcher = new Watcher({ settleMs: 5, followSymlinks: true, skips }, (found) => listener.failed([found]));
   const follow = (): void => {
     skipped = outputFolders(project).map((folder) => resolve(folder));
     const settings = project.targets
@@ -72,6 +68,10 @@ export async function watchProject(first: Project, options: BuildOptions, listen
       watcher.add([...guarding].flatMap(placesOfGuards));
       const asked = new Set(cache?.skills.flatMap(([, { asked = [] }]) => asked));
       watcher.add([...asked].filter((path) => existsSync(dirname(path))));
+      const written = [...result.skills, ...result.subagents].map(({ directory }) => directory);
+      const outputs = [...written, ...result.folders.flatMap(({ directory, inPlace }) => (inPlace ? [] : directory))];
+      watcher.add([...new Set(outputs)], { isOutput: true });
+      await watcher.ready();
       await listener.built(result, project, isEcho);
     } catch (error) {
       if (isEcho) return;
@@ -84,21 +84,14 @@ export async function watchProject(first: Project, options: BuildOptions, listen
   }
 
   follow();
-  await watcher.ready;
+  await watcher.ready();
   await rebuild([], false);
   listener.ready();
-  for (let unconfirmed: string[] = []; ; ) {
-    const paths = await watcher.changes(unconfirmed.length > 0 ? SECOND_LOOK_MS : undefined);
-    const all = [...new Set([...unconfirmed, ...paths])];
-    await rebuild(all, paths.length === 0);
-    unconfirmed = paths.length === 0 ? [] : all;
+  for (;;) {
+    const paths = await watcher.changes();
+    if (paths.length > 0) await rebuild(paths, paths.every(skips));
   }
 }
-
-const placesOfGuards = ({ location, parts }: Package): string[] => [
-  join(location, "hooks"),
-  ...parts.map(({ source }) => manifestOf(source)),
-];
 
 /** The sources with those read anew that hold these paths, or nothing if the whole project must be searched again. */
 function refreshed(

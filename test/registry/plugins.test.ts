@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { createSkillRegistry, loadSkills } from "../../src/registry.ts";
+import { scratch, skillMd, writeTree } from "../support/files.ts";
+import { hooksOn } from "../support/packages.ts";
+
+const PLUGIN = {
+  "kit/.claude-plugin/plugin.json": { name: "kit" },
+  "kit/skills/a/SKILL.md": skillMd("a", "allowed-tools: Bash"),
+  "kit/skills/b/SKILL.md": skillMd("b", "allowed-tools: Bash"),
+};
+const GUARD = { "kit/hooks/hooks.json": hooksOn("PreToolUse", "Bash") };
+
+test.each([".", "kit/skills", "kit/skills/a", "kit/skills/a/SKILL.md"])(
+  "a guarded skill approves no tool, from the root %s",
+  async (path) => {
+    const root = join(scratch({ ...PLUGIN, ...GUARD }), path);
+    const registry = createSkillRegistry({ roots: [root] });
+    const [loaded] = await loadSkills([root]);
+    for (const skill of [registry.getSkill("a"), loaded])
+      expect([skill.allowedTools, skill.loaded.skill.allowedTools]).toEqual([undefined, undefined]);
+    expect(registry.diagnostics.map(({ code }) => code)).toEqual(["guard-unmet"]);
+  },
+);
+
+test("a refresh notices a new guard", async () => {
+  const folder = scratch(PLUGIN);
+  const registry = createSkillRegistry({ roots: [join(folder, "kit/skills")] });
+  // Files that were just written count as changed until their times have settled.
+  await expect
+    .poll(() => {
+      const before = registry.getSkill("a");
+      registry.refresh();
+      return registry.getSkill("a") === before;
+    })
+    .toBe(true);
+  expect(registry.getSkill("a").allowedTools).toEqual(["Bash"]);
+  writeTree(folder, GUARD);
+  registry.refresh();
+  expect(registry.getSkill("a").allowedTools).toBeUndefined();
+});
