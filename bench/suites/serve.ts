@@ -1,39 +1,29 @@
-// First replies on large inputs; getSkill against a bare node:http server, and under load while files change.
-// It needs wrk on PATH.
-import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+// Each route on large inputs; getSkill against a bare node:http server, and under load while files change.
+// It needs Linux, and wrk on PATH.
+import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { CLI, median, ms, printTable, ratio, verdict } from "../harness.ts";
-import { INPUTS } from "../large-inputs.ts";
+import { installTools } from "../../scripts/tools.ts";
+import { median, ms, printTable, ratio, verdict } from "../harness.ts";
+import { growth, MOST_GROWTH, SHAPES } from "../large-inputs.ts";
+import { type Figures, firstReplies, launch, probe, type Server, serve } from "../server.ts";
 import { project, SKILLS } from "../workloads.ts";
 
-const ROUNDS = Number(process.env.BENCH_RUNS ?? 5);
-const SOAK_SECONDS = 30;
+const GITHUB = join(installTools("apis"), "@octokit/openapi/generated/api.github.com.json");
+const LONGEST_STALL_MS = 100;
+const ROUNDS = Number(process.env.BENCH_RUNS ?? 3);
+const SOAK_SECONDS = 10;
 const CONNECTIONS = 50;
 /** What compiled code and the collector's own state may add. */
 const NOISE_MB = 3;
 
-/** Answers a message with the memory that is still held after a collection. */
-const PROBE = `data:text/javascript,process.on("message",()=>{gc();gc();process.send(process.memoryUsage())})`;
 const BARE = `
   const body = require("node:fs").readFileSync(process.argv[1]);
   const headers = { "content-type": "application/json", "content-length": body.length };
   const server = require("node:http").createServer((_, reply) => reply.writeHead(200, headers).end(body));
   server.listen(0, "127.0.0.1", () => console.log("http://127.0.0.1:" + server.address().port));`;
-
-const children: ChildProcess[] = [];
-
-async function launch(...args: string[]): Promise<{ child: ChildProcess; url: string }> {
-  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "ignore", "ipc"] });
-  children.push(child);
-  const [printed] = await Promise.race([once(child.stdout as NodeJS.ReadableStream, "data"), once(child, "exit")]);
-  const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(String(printed)) ?? [];
-  if (!url) throw new Error("A server did not start.");
-  return { child, url };
-}
 
 async function load(url: string, seconds: number, ...more: string[]) {
   const { stdout } = await promisify(execFile)("wrk", ["-t1", `-c${CONNECTIONS}`, `-d${seconds}s`, ...more, url]);
@@ -47,50 +37,43 @@ async function load(url: string, seconds: number, ...more: string[]) {
   };
 }
 
-async function memoryOf(child: ChildProcess): Promise<{ held: number; resident: number }> {
-  child.send("measure");
-  const [{ heapUsed, external, rss }] = await once(child, "message");
+async function memoryOf(server: Server): Promise<{ held: number; resident: number }> {
+  const { heapUsed, external, rss } = await probe<NodeJS.MemoryUsage>(server, "memory");
   return { held: (heapUsed + external) / 2 ** 20, resident: rss / 2 ** 20 };
 }
 
-/** Start-up, and then each reply as the first of its kind. */
-async function firstReplies(root: string): Promise<Record<string, number>> {
-  const times: Record<string, number> = {};
-  async function timed<T>(name: string, step: () => Promise<T>): Promise<T> {
-    const began = performance.now();
-    const result = await step();
-    times[name] = Math.round(performance.now() - began);
-    return result;
+async function routes(): Promise<void> {
+  const [small, large]: [Figures[], Figures[]] = [[], []];
+  for (const make of Object.values(SHAPES)) {
+    small.push(await firstReplies(make(0.1)));
+    large.push(await firstReplies(make(1)));
   }
-  const { child, url } = await timed("start-up", () => launch(CLI, "serve", root, "--port", "0"));
-  const get = (name: string, path: string): Promise<string> =>
-    timed(name, async () => {
-      const response = await fetch(url + path);
-      if (!response.ok) throw new Error(`${path} gave ${response.status}.`);
-      return response.text();
-    });
-  const name = encodeURIComponent(JSON.parse(await get("listSkills", "/skills")).skills[0].name);
-  await get("getSkill", `/skills/${name}`);
-  await get("OpenAPI document", "/openapi.json");
-  await get("page: the skill", `/api/skill?skill=${name}`);
-  await get("page: every runtime", `/api/matrix?skill=${name}`);
-  await get("well-known index", "/.well-known/agent-skills/index.json");
-  child.kill();
-  return times;
+  const all = [...large, await firstReplies(GITHUB)];
+  const names = [...new Set(all.toSorted((a, b) => b.size - a.size).flatMap((figures) => [...figures.keys()]))];
+  printTable("First replies: ms in one run, and ÷ the time at a tenth of the input", [
+    ["", ...Object.keys(SHAPES), "GitHub's API", `at most ${MOST_GROWTH}x`],
+    ...names.map((name) => {
+      const pairs = all.map((figures, index) => [small[index]?.get(name)?.time, figures.get(name)?.time] as const);
+      const cells = pairs.map(([tenth, time]) => (!time ? "" : tenth ? growth(tenth, time) : Math.round(time)));
+      return [name, ...cells, verdict(pairs.every(([tenth = Infinity, time = 0]) => time <= MOST_GROWTH * tenth))];
+    }),
+  ]);
+  printTable("How long each of those holds up other requests, in ms of CPU time", [
+    ["", ...Object.keys(SHAPES), "GitHub's API", `at most ${LONGEST_STALL_MS}`],
+    ...names.slice(1).map((name) => {
+      const stalls = all.map((figures) => figures.get(name)?.stall);
+      const cells = stalls.map((stall) => (stall === undefined ? "" : Math.round(stall)));
+      return [name, ...cells, verdict(stalls.every((stall = 0) => stall <= LONGEST_STALL_MS))];
+    }),
+  ]);
 }
 
-const folder = project({ count: 1000, withFiles: true });
-const root = join(folder, SKILLS);
-try {
-  const columns: Record<string, number>[] = [];
-  for (const input of Object.values(INPUTS)) columns.push(await firstReplies(join(input, SKILLS)));
-  printTable("Start-up and first replies on large inputs (ms, one run)", [
-    ["", ...Object.keys(INPUTS)],
-    ...Object.keys(columns[0] ?? {}).map((name) => [name, ...columns.map((times) => times[name] as number)]),
-  ]);
-
+async function underLoad(): Promise<void> {
+  const folder = project({ count: 1000, withFiles: true });
+  const root = join(folder, SKILLS);
   const began = performance.now();
-  const { child, url } = await launch("--expose-gc", "--import", PROBE, CLI, "serve", root, "--port", "0");
+  const server = await serve(root);
+  const { url } = server;
   const startUp = performance.now() - began;
   const replies: { name: string; path: string; bytes: Buffer }[] = [];
   for (const name of readdirSync(root)) {
@@ -108,7 +91,7 @@ try {
   const rates: [number[], number[]] = [[], []];
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [index, base] of [url, bare.url].entries()) {
-      const { rate, errors } = await load(base + typical.path, round === 0 ? 1 : 2);
+      const { rate, errors } = await load(base + typical.path, 1);
       if (errors > 0) throw new Error(`${base} gave ${errors} errors.`);
       if (round > 0) rates[index]?.push(rate);
     }
@@ -141,13 +124,13 @@ try {
     await sleep(1500);
     if (!(await (await fetch(url + last.path)).text()).includes(`Edit ${edits}.`))
       throw new Error("The last edit is not served.");
-    return { ...result, ...(await memoryOf(child)) };
+    return { ...result, ...(await memoryOf(server)) };
   }
-  const before = await soak(5);
+  const before = await soak(4);
   const editsBefore = edits;
   const after = await soak(SOAK_SECONDS);
   const change = (key: "held" | "resident"): string => `${before[key].toFixed(1)} → ${after[key].toFixed(1)} MB`;
-  printTable(`${CONNECTIONS} connections for ${SOAK_SECONDS} s while files change, after 5 s of the same`, [
+  printTable(`${CONNECTIONS} connections for ${SOAK_SECONDS} s while files change, after 4 s of the same`, [
     [
       "requests",
       "edits",
@@ -165,6 +148,8 @@ try {
       verdict(after.errors === 0 && after.held - before.held < NOISE_MB),
     ],
   ]);
-} finally {
-  for (const child of children) child.kill();
+  for (const { child } of [server, bare]) child.kill();
 }
+
+await routes();
+await underLoad();

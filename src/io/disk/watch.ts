@@ -92,6 +92,8 @@ export class Watcher {
       if (identity === named.identity) continue;
       named.identity = identity;
       this.#restart(named.watch);
+      // It was not watched for a while, so even an output may have lost something.
+      this.#changed.set(path, false);
     }
   }
 
