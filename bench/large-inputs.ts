@@ -68,7 +68,6 @@ export const SHAPES: Record<string, (scale: number) => string> = {
 };
 
 /** Times at two sizes, as one cell of a table. */
-export const growth = (small: number, large: number): string =>
-  `${Math.round(large)} (${(large / small).toFixed(1)}x)`;
+export const growth = (small: number, large: number): string => `${Math.round(large)} (${(large / small).toFixed(1)}x)`;
 
 export const MOST_GROWTH = 11;

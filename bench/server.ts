@@ -73,7 +73,8 @@ export async function firstReplies(root: string): Promise<Figures> {
     const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     const { result, error } = (await ask(`MCP ${route}`, "/mcp", { method: "POST", headers, body }))();
-    if (!result || (result as { isError?: true }).isError) throw new Error(`${route}: ${JSON.stringify(error ?? result)}`);
+    if (!result || (result as { isError?: true }).isError)
+      throw new Error(`${route}: ${JSON.stringify(error ?? result)}`);
   }
 
   const [{ name = "" } = {}] = (await ask("listSkills", "/skills"))().skills ?? [];

@@ -8,7 +8,7 @@ import { type RenderOptions, renderDiagnostics } from "./render.ts";
 import { colorsFor, printLines } from "./terminal.ts";
 
 export const ROOTS_HELP =
-  "folders, files, archives, or addresses such as git+https://… and npm:… (default: the folders that `list` searches)";
+  "folders, files, archives, or addresses such as owner/repo and npm:… (default: the folders that `list` searches)";
 
 export async function rootsOf(named: string[]): Promise<string[]> {
   if (named.length > 0) return named;

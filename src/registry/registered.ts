@@ -11,6 +11,7 @@ import type { PackageTool } from "../io/modules/tools.ts";
 import { type Diagnostic, diagnostic, type Report } from "../model/diagnostics.ts";
 import { byPath, CARRY_FILE, SIGNATURE_FILE, type SkillFile } from "../model/files.ts";
 import type { LoadedSkill, Settings, SkillSource } from "../model/format.ts";
+import { OMS_FILE } from "../model/oms.ts";
 import { confine, joinPath } from "../model/paths.ts";
 import type { SkillArguments } from "./activation.ts";
 import { failTyped, typed } from "./errors.ts";
@@ -152,7 +153,7 @@ export class RegisteredSkill {
 
   #resources(): SkillResource[] {
     const stored = this.#using((source) => {
-      const others = [source.manifest.path, SIGNATURE_FILE, CARRY_FILE];
+      const others = [source.manifest.path, SIGNATURE_FILE, OMS_FILE, CARRY_FILE];
       return source.folderName === undefined
         ? this.content.loaded.resources.filter((file) => this.#mayGive(source, file))
         : this.#list().filter(({ path }) => !others.includes(path));

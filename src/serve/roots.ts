@@ -8,7 +8,7 @@ import { manifestOf, type Reader, withoutBuilds } from "../compiler/read-each.ts
 import { follow } from "../io/disk/paths.ts";
 import { Stamps } from "../io/disk/stamps.ts";
 import type { Fetched } from "../io/fetch/context.ts";
-import { isAddress, kindOfPath } from "../io/kinds.ts";
+import { isPath, kindOfPath } from "../io/kinds.ts";
 import { openSkills, type SourceOptions } from "../io/open.ts";
 import { attempt, type Diagnostic, fail, hasErrors, type Report, unlessFaulty } from "../model/diagnostics.ts";
 import type { SkillFile } from "../model/files.ts";
@@ -56,7 +56,7 @@ interface Contents {
 
 /** Throws if the root does not exist, or comes from elsewhere and gives no skill. */
 export async function openRoot(root: string, options: SourceOptions, read: Reader): Promise<Root> {
-  const isLocal = !isAddress(root) && kindOfPath(root) === "plain";
+  const isLocal = isPath(root) && kindOfPath(root) === "plain";
   // By the manifest. A config may make several skills of one API.
   let known = new Map<string, OpenedSkill[]>();
   const lastNames = new Map<string, string>();

@@ -74,7 +74,7 @@ describe("a root from elsewhere", () => {
     const { ask, handler } = await handlerFor(root, { cacheDir, allowUnsigned: true });
     await handler.refresh();
     expect((await ask("/skills/a/resource?path=data.log")).json.content).toBe("Kept.");
-    expect(readdirSync(cacheDir)).toContain("git");
+    expect(readdirSync(cacheDir)).toContain("commits");
   });
 
   test("an archive and a published index are served under their key", async () => {
