@@ -15,7 +15,7 @@ import { compileSkill, type WriteOptions } from "./compile.ts";
 import { keyOf } from "./find/packages.ts";
 import { nameFor } from "./lower/name.ts";
 import { type ReadOptions, readSkill } from "./read.ts";
-import { manifestOf, type Reader, readEach } from "./read-each.ts";
+import { manifestOf, type Reader, readEach, withProgress } from "./read-each.ts";
 
 export type BatchOptions = Options<"writing" | "bundling"> &
   Pick<WriteOptions, "alone" | "signs"> &
@@ -201,18 +201,14 @@ export class Batch {
     const merged = this.#merged.get(route);
     const plugin = loaded.source.memberOf?.package;
     if (target.bundle && plugin?.plugin && this.#packages.has(keyOf(plugin))) return undefined;
-    if (target.bundle && this.#held) {
-      this.#held.set(skill, await apartFromPlugin(loaded, this.#unguarded, report));
-      return undefined;
-    }
+    const apart = () => apartFromPlugin(loaded, this.#unguarded, report);
+    if (target.bundle && this.#held) return void this.#held.set(skill, await apart());
     if (merged) {
-      const closed = await apartFromPlugin(loaded, this.#unguarded, report);
-      merged.set(skill, (await import("./bundle/merge.ts")).admitToMerge(closed, target, this.#options, report));
-      return undefined;
+      const { admitToMerge } = await import("./bundle/merge.ts");
+      return void merged.set(skill, admitToMerge(await apart(), target, this.#options, report));
     }
-    const compileGuarded = async () =>
-      compile(await apartFromPlugin(loaded, this.#unguarded, report), target, this.#options, report);
-    const compiled = await compileGuarded().catch(async (error) => {
+    const compileApart = async () => compile(await apart(), target, this.#options, report);
+    const compiled = await compileApart().catch(async (error) => {
       const at = this.#destination(route, nameFor(nameFor(skill, target), {}));
       if (error instanceof SkillError && FORBIDDING.includes(error.code) && !this.#placed.has(collisionKey(pathOf(at))))
         await attempt(pathOf(at), report, () => this.#sink.revoke?.(at, loaded, report));
@@ -241,19 +237,14 @@ export class Batch {
 }
 
 export async function compileEach(
-  sources: Iterable<SkillSource> | { skills: Iterable<SkillSource>; packages: readonly Package[] },
+  { skills, packages }: { skills: readonly SkillSource[]; packages: readonly Package[] },
   read: Reader,
   batch: Batch,
   report: Report,
+  onProgress?: (done: number, total: number) => void,
 ): Promise<PartFate[]> {
-  const { skills, packages } = "skills" in sources ? sources : { skills: sources, packages: [] };
   for (const each of packages) batch.addPackage(each);
-  let hadSkills = false;
-  const noting: Reader = (source, report) => {
-    hadSkills = true;
-    return read(source, report);
-  };
-  for await (const loaded of readEach(skills, noting, report, (name) => batch.withdraw(name)))
+  for await (const loaded of readEach(withProgress(skills, onProgress), read, report, (name) => batch.withdraw(name)))
     await batch.add(loaded, report);
-  return batch.finish(report, { hadSkills });
+  return batch.finish(report, { hadSkills: skills.length > 0 });
 }

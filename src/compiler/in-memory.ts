@@ -2,7 +2,6 @@
 
 import { attempt, type Diagnostic, passes, type Report } from "../model/diagnostics.ts";
 import { memoryFile, type SkillFile } from "../model/files.ts";
-import type { SkillSource } from "../model/format.ts";
 import type { Options } from "../model/options.ts";
 import type { CompiledSubagent, Opened, PartFate } from "../model/package.ts";
 import { joinPath } from "../model/paths.ts";
@@ -48,7 +47,7 @@ export async function openMemory(
 }
 
 export async function compileInMemory(
-  open: (report: Report) => Promise<Opened | SkillSource[]> | SkillSource[],
+  open: (report: Report) => Promise<Opened> | Opened,
   read: Reader,
   targets: readonly Target[],
   options: BatchOptions & { strict?: boolean },

@@ -2,7 +2,6 @@
 
 import { Batch, type BatchOptions, checkOptions, compileEach, planFor, type Sink } from "../compiler/batch.ts";
 import type { WrittenPlugin } from "../compiler/bundle/plugin.ts";
-import { withProgress } from "../compiler/read-each.ts";
 import type { SpelledTargets } from "../compiler/targets.ts";
 import type { SignerOptions } from "../io/keys/load.ts";
 import { openSources, readerFor, type SourceOptions } from "../io/open.ts";
@@ -60,7 +59,7 @@ export async function convert<Name extends string>(
     await writer.open(out);
     const sink = notes.into(writer);
     const batch = new Batch(planFor(targets, out), options, signing?.into(sink) ?? sink, read);
-    parts = await compileEach({ skills: withProgress(found, onProgress), packages }, read, batch, report);
+    parts = await compileEach({ skills: found, packages }, read, batch, report, onProgress);
     writer.settle();
     // A skill that failed may be one of the earlier run's.
     const isComplete = !hasErrors(diagnostics);

@@ -36,12 +36,14 @@ const KITCHEN = {
 };
 
 const read = (source, report) => readSkill(source, {}, report);
+const compile = (open, ...rest) =>
+  compileInMemory(async (report) => ({ skills: await open(report), packages: [] }), ...rest);
 const find = (files) => async (report) => (await openMemory({ files, name: "kitchen" }, report)).skills;
 const pick = (files, folder) => async (report) =>
   (await find(files)(report)).filter(({ folderName }) => folderName === folder);
 
 async function convert(files, to, options = {}) {
-  const { files: written, diagnostics } = await compileInMemory(find(files), read, [targetNamed(to)], options);
+  const { files: written, diagnostics } = await compile(find(files), read, [targetNamed(to)], options);
   const out = Object.fromEntries(written.map(({ path, content }) => [path, content.text()]));
   return { out, diagnostics, broken: diagnostics.filter(({ code }) => code === "reference-broken") };
 }
@@ -194,7 +196,7 @@ test("nor can it make a command of a link", async () => {
   const forged = out["bake/panskill.json"].replace('"to": "../../docs/oven.md"', '"to": "a` !`echo forged"');
   const distrust = (source, report) => readSkill(source, { trusted: false }, report);
   const source = find({ ...out, "bake/panskill.json": forged });
-  const { files } = await compileInMemory(source, distrust, [targetNamed("claude")], {});
+  const { files } = await compile(source, distrust, [targetNamed("claude")], {});
   expect(files.find(({ path }) => path === "bake/SKILL.md").content.text()).toBe(out["bake/SKILL.md"]);
 });
 
@@ -241,7 +243,7 @@ test.each([
 test("Codex's calls are followed in a skill that was written for it", async () => {
   const files = withBody("Start with $knead.\n```sh\necho $knead\n```\n");
   const fromCodex = (source, report) => readSkill(source, { from: targetNamed("codex") }, report);
-  const { files: written } = await compileInMemory(find(files), fromCodex, [targetNamed("claude")], {});
+  const { files: written } = await compile(find(files), fromCodex, [targetNamed("claude")], {});
   const text = written.find(({ path }) => path === "bake/SKILL.md").content.text();
   expect(text).toContain("Start with /knead.\n```sh\necho $knead\n");
   expect((await convert(files, "claude")).out["bake/SKILL.md"]).toContain("Start with $knead.");

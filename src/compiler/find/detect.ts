@@ -1,7 +1,8 @@
 import { fail } from "../../model/diagnostics.ts";
+import { firstText, type SkillFile } from "../../model/files.ts";
 import { isObject } from "../../model/json.ts";
 import type { FormatId } from "../../model/target.ts";
-import type { Document } from "../../model/text/document.ts";
+import { documentOf } from "../../model/text/document.ts";
 import { parseJson } from "../../model/text/json.ts";
 
 const TELLING_KEYS: [string, FormatId][] = [
@@ -13,12 +14,13 @@ const TELLING_KEYS: [string, FormatId][] = [
   ["main", "agentium"],
 ];
 
-export function formatOfContent(document: Document, byName?: FormatId): FormatId {
+export function formatOfContent(manifest: SkillFile, location: string, byName?: FormatId): FormatId {
+  if (byName === "skill-md" || /\.(md|mdc|markdown|toml)$/i.test(manifest.path)) return "skill-md";
+  // An API may be large, and its reader will decode and parse it.
+  if (/^\s*\{\s*"(openapi|swagger)"/.test(firstText(manifest.content, 256))) return "openapi";
+  const document = documentOf(manifest, location);
   const { file, text } = document;
   const start = text.trimStart();
-  if (byName === "skill-md" || /\.(md|mdc|markdown|toml)$/i.test(file)) return "skill-md";
-  // An API may be large, and its reader will parse it.
-  if (/^\{\s*"(openapi|swagger)"/.test(start)) return "openapi";
   if (start.startsWith("{") || /\.json$/i.test(file)) {
     const value = parseJson(document);
     const [, format] = TELLING_KEYS.find(([key]) => isObject(value) && key in value) ?? [];

@@ -162,7 +162,7 @@ function neighbourIn(folder: Folder): SkillSource | undefined {
 export function skillInFile(folder: Folder, name: string, around?: Surroundings): SkillSource {
   const byName = manifestAmong([name]);
   const lone = skillIn(folder, { name, format: "ir" }, around);
-  const format = formatOfContent(documentOf(lone.manifest, folder.location), byName?.format);
+  const format = formatOfContent(lone.manifest, folder.location, byName?.format);
   const source = { ...lone, format };
   if (byName && (format !== "openapi" || isCompiledApi(source))) return source;
   if (format !== "openapi") failOnSecret(source.manifest, folder.location);

@@ -7,12 +7,11 @@ import { detached, isObject } from "../../model/json.ts";
 import { baseName } from "../../model/paths.ts";
 import { documentOf } from "../../model/text/document.ts";
 import { tryYaml } from "../../model/text/yaml.ts";
-import { skillNameOf } from "./kinds.ts";
+import { headerIn, skillNameOf } from "./kinds.ts";
 
 /** In bytes. Most headers are short, and decoding is the larger part of a glance. */
 const USUAL_REACH = 1536;
 const REACH = 8192;
-const HEADER = /^\s*---[^\S\n]*\n(.*?)(?:\n---|$)/s;
 const NAME_KEY = /^["']?name["']?[ \t]*[:=][ \t]*["']?([^"'\r\n#]*[^"'\s#])/m;
 const NAME_ANYWHERE = /^\s*"?name"?:[ \t]*["']?([^"'\r\n#]*[^"'\s#])/m;
 
@@ -35,7 +34,7 @@ export function glanceAt({ manifest, format }: SkillSource): Glance {
   } catch {
     // Its reader tells why it cannot be read.
   }
-  const header = path.endsWith(".toml") ? text : (HEADER.exec(text)?.[1] ?? "");
+  const header = path.endsWith(".toml") ? text : headerIn(text);
   // In an OpenAPI document the first `name` is a tag's or a parameter's.
   const name =
     format === "openapi" ? undefined : format === "skill-md" ? NAME_KEY.exec(header) : NAME_ANYWHERE.exec(text);

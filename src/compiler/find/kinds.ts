@@ -108,8 +108,11 @@ function kindOfRule(path: string, header: string): FileKind {
 /** The frontmatter as text, since that of a rule is seldom valid YAML. */
 function headerOf({ content }: SkillFile): string {
   const text = firstText(content, 16_384).replace(/\r\n?/g, "\n");
-  return /^\s*---[^\S\n]*\n(.*?)(?:\n---|$)/s.exec(text)?.[1] ?? "";
+  return headerIn(text);
 }
+
+/** The frontmatter at the start of a text, which may be cut short. */
+export const headerIn = (text: string): string => /^\s*---[^\S\n]*\n(.*?)(?:\n---|$)/s.exec(text)?.[1] ?? "";
 
 /** The command that a file is, by its path in a folder of commands: `git/commit.md` is `git:commit`. */
 export function commandAt(path: string, dialect: string): string | undefined {

@@ -19,7 +19,8 @@ import { decide, type Lowering } from "./lowering.ts";
 const travellingFiles = ({ loaded: { resources }, format }: Lowering): SkillFile[] =>
   format.servesFiles && resources.some(isPolicyFile) ? resources.filter((file) => !isPolicyFile(file)) : resources;
 
-const isScript = ({ path, executable }: SkillFile): boolean => executable || /^scripts\/|\.(sh|ps1)$/.test(path);
+/** A `.js` or `.py` file elsewhere is mostly a sample to read. */
+const isMeantToRun = ({ path, executable }: SkillFile): boolean => executable || /^scripts\/|\.(sh|ps1)$/.test(path);
 
 /** A model that has the skill as an API has no folder and no shell. */
 export function explainFiles(lowering: Lowering): void {
@@ -29,7 +30,8 @@ export function explainFiles(lowering: Lowering): void {
   const reading =
     files.length > 0 && !loaded.skill.operations && "Read a file of this skill by calling `getResource` with its path.";
   const running =
-    files.some(isScript) && "Its scripts cannot be run here: do a script's work yourself, or ask the user to run it.";
+    files.some(isMeantToRun) &&
+    "Its scripts cannot be run here: do a script's work yourself, or ask the user to run it.";
   const text = [reading, running].filter(Boolean).join(" ");
   if (text)
     sections.push({ text: `> ${reading ? text : text.replace("Its", "This skill's")}`, fields: [], first: true });

@@ -1,10 +1,10 @@
 // A script is never edited, so one that relies on a runtime's variable is reported.
 import { diagnostic } from "../../model/diagnostics.ts";
 import { joinPath } from "../../model/paths.ts";
+import { isScript } from "../references/texts.ts";
 import type { Lowering } from "./lowering.ts";
 import { setsVariable } from "./syntax.ts";
 
-const SCRIPT = /\.(?:sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl)$/;
 const LONGEST = 256 * 1024;
 const decoder = new TextDecoder();
 
@@ -15,7 +15,7 @@ const READ =
 export function reportUnsetInScripts({ loaded: { resources, source }, target, report }: Lowering): void {
   const told = new Set<string>();
   for (const { path, executable, content } of resources) {
-    if (!(SCRIPT.test(path) || (executable && !/\.\w+$/.test(path))) || content.size > LONGEST) continue;
+    if (!(isScript(path) || (executable && !/\.\w+$/.test(path))) || content.size > LONGEST) continue;
     const text = decoder.decode(content.bytes());
     if (!text.includes("CLAUDE_")) continue;
     for (const { 0: name, index } of text.matchAll(READ)) {

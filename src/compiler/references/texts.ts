@@ -28,7 +28,7 @@ const mayRefer = (text: string): boolean =>
   ["../", "_PLUGIN_ROOT", "{extensionPath}"].some((mark) => text.includes(mark)) ||
   [SLASHED, QUALIFIED].some((call) => text.search(call) !== -1);
 
-export const isScript = (path: string): boolean => /\.(sh|bash|ps1|py|[cm]?[jt]s|rb)$/.test(path);
+export const isScript = (path: string): boolean => /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl)$/.test(path);
 
 /** Elsewhere a `$name` is a variable or an argument. */
 export const callsWithDollar = ({ source }: Skill): boolean =>

@@ -2,17 +2,7 @@
 
 import { diagnostic, fail, type Place, type Report } from "../../model/diagnostics.ts";
 import type { Format, Locate } from "../../model/format.ts";
-import {
-  defined,
-  isObject,
-  isScalar,
-  type JsonObject,
-  kindOf,
-  mapLeaves,
-  omit,
-  sameJson,
-  unlessEmpty,
-} from "../../model/json.ts";
+import { defined, isObject, isScalar, type JsonObject, kindOf, omit, put, unlessEmpty } from "../../model/json.ts";
 import { holdsKey, withoutKeys } from "../../model/private-keys.ts";
 import type { Skill } from "../../model/schema.ts";
 import { PLAIN_TEXT, statedSyntax } from "../../model/syntax.ts";
@@ -108,16 +98,28 @@ export const read: Format["read"] = (source, { isOwnOutput, carryVersion, report
 /** Many an API shows a whole private key as an example. That may be a real one, so it goes no further. */
 function withoutExampleKeys(api: unknown, { file, text }: Document, report: Report): unknown {
   if (!/PRIVATE KEY|MC4CAQAw/.test(text)) return api;
-  const cleaned = mapLeaves(api, (leaf) => (typeof leaf === "string" ? withoutKeys(leaf) : leaf));
-  if (holdsKey(JSON.stringify(cleaned) ?? "")) {
+  const wasCut = cutKeysIn(api);
+  if (holdsKey(JSON.stringify(api) ?? "")) {
     const hint = "Take it out. If it is only an example, shorten it.";
     fail("key-in-skill", "The document holds a private key, which would be shipped with the skill.", { file, hint });
   }
-  if (!sameJson(api, cleaned)) {
+  if (wasCut) {
     const hint = "If it is more than an example, replace the key.";
     report(diagnostic("secret-left-out", 'A private key in the document is cut to "...".', { file, hint }));
   }
-  return cleaned;
+  return api;
+}
+
+/** In place, since a copy of a large document would take longer than parsing it did. */
+function cutKeysIn(part: unknown): boolean {
+  if (!isObject(part) && !Array.isArray(part)) return false;
+  let wasCut = false;
+  for (const [key, inner] of Object.entries(part)) {
+    const cleaned = typeof inner === "string" ? withoutKeys(inner) : inner;
+    if (cleaned !== inner) put(part as JsonObject, key, cleaned);
+    if (cleaned !== inner || cutKeysIn(inner)) wasCut = true;
+  }
+  return wasCut;
 }
 
 /** The document, once it is known to be of a version that can be read. */

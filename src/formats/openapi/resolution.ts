@@ -53,6 +53,24 @@ export class Resolution {
   data(value: unknown, file: string, keep: (referent: Referent) => string | undefined): unknown {
     if (this.rules.isWritten || !holdsRef(value)) return value;
     const open = new Set<unknown>();
+    // By their depth, so that references which multiply reach the limit by counting, and not by copying.
+    const written: Map<unknown, { target: unknown; values: number }>[] = [];
+    let circles = 0;
+    const writeOut = ({ value, file }: Referent, depth: number): unknown => {
+      const known = written[depth]?.get(value);
+      if (known) {
+        this.count(known.values);
+        return known.target;
+      }
+      const [valuesBefore, circlesBefore] = [this.values, circles];
+      open.add(value);
+      const target = follow(value, file, depth);
+      open.delete(value);
+      written[depth] ??= new Map();
+      // Where a circle is cut depends on the way to it.
+      if (circles === circlesBefore) written[depth].set(value, { target, values: this.values - valuesBefore });
+      return target;
+    };
     const follow = (part: unknown, from: string, depth: number): unknown => {
       this.count(1, depth);
       if (Array.isArray(part)) return part.map((item) => follow(item, from, depth + 1));
@@ -60,12 +78,12 @@ export class Resolution {
       const { $ref } = part;
       const names = typeof $ref === "string" && /^[^#]|^#\/.*\//.test($ref);
       const referent = names ? unlessFaulty(() => this.references.find($ref, from, part)) : undefined;
-      if (!referent || open.has(referent.value)) return mapValues(part, (inner) => follow(inner, from, depth + 1));
+      const isCircle = referent && open.has(referent.value);
+      if (isCircle) circles++;
+      if (!referent || isCircle) return mapValues(part, (inner) => follow(inner, from, depth + 1));
       const kept = keep(referent);
       if (kept !== undefined) return { ...part, $ref: kept };
-      open.add(referent.value);
-      const target = follow(referent.value, referent.file, depth + 1);
-      open.delete(referent.value);
+      const target = writeOut(referent, depth + 1);
       if (!isObject(target)) return target;
       const isExample = /#\/components\/examples\/[^/]+$/.test(String($ref)) && "value" in target;
       return isExample ? target.value : { ...target, ...omit(part, ["$ref"]) };

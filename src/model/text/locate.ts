@@ -13,9 +13,10 @@ const UPPER_LEVELS = 3;
 export function locatorFor(document: Document): (path: readonly PropertyKey[]) => Place {
   let offsets: Map<string, number> | undefined;
   return (path) => {
-    if (!document.text.includes(String(path[0]))) return placeIn(document, 0);
     const { file, text } = document;
-    offsets ??= text.length > LARGEST_PARSED && /\.json$/i.test(file) ? upperKeyOffsets(text) : keyOffsets(text);
+    const isLargeJson = text.length > LARGEST_PARSED && /\.json$/i.test(file);
+    if (!text.includes(isLargeJson ? `"${String(path[0])}"` : String(path[0]))) return placeIn(document, 0);
+    offsets ??= isLargeJson ? upperKeyOffsets(text) : keyOffsets(text);
     for (let length = path.length; length > 0; length--) {
       const offset = offsets.get(path.slice(0, length).join("\0"));
       if (offset !== undefined) return placeIn(document, offset);

@@ -17,7 +17,11 @@ export function compiledFor(served: LoadedSkill, target: Target, here: Here): Pr
   const bundleName = target.bundle && nameFor(loaded.skill.name, { names: { alphabet: "ascii-kebab", maxLength: 52 } });
   const read = async () => loaded;
   // A download holds one skill, so what it needs of its neighbours comes along.
-  return compileInMemory(() => [loaded.source], read, [target], { ...options, bundleName, alone: true });
+  return compileInMemory(() => ({ skills: [loaded.source], packages: [] }), read, [target], {
+    ...options,
+    bundleName,
+    alone: true,
+  });
 }
 
 export async function outputFile(loaded: LoadedSkill, target: Target, here: Here, path: string): Promise<FileView> {
