@@ -134,7 +134,9 @@ function requireWhole({ out }: Site, kept: { name: string }[], fresh: unknown[],
   }
   const message = `Another key signed ${out} so far, and does not vouch for this one.`;
   report(
-    diagnostic("signed-anew", message, { hint: "Give its users the new public key, for `panskill update --key`." }),
+    diagnostic("signed-anew", message, {
+      hint: "Give its users the new public key, for `panskill update --verify-key`.",
+    }),
   );
 }
 

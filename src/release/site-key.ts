@@ -1,8 +1,7 @@
 // Which key a site is published with: the same as before, one that the old key vouches for, or another.
 
 import { fail, UsageError } from "../model/diagnostics.ts";
-import { MOST_KEY_MOVES } from "../signing/index-contents.ts";
-import { moveFrom, signMove } from "../signing/key-moves.ts";
+import { MOST_KEY_MOVES, moveFrom, signMove } from "../signing/key-moves.ts";
 import { isSignedBy, type Signer } from "../signing/keys.ts";
 import type { Site } from "./site.ts";
 

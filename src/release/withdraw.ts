@@ -1,12 +1,12 @@
 // Taking a version back for good.
 
-import coerce from "semver/functions/coerce.js";
 import { sha256 } from "#sha256";
 import { fail, listOf, UsageError } from "../model/diagnostics.ts";
 import type { SkillFile } from "../model/files.ts";
 import { defined } from "../model/json.ts";
 import { baseName, folderOf } from "../model/paths.ts";
 import { canonicalJson } from "../model/text/canonical.ts";
+import { isOlder } from "../model/text/versions.ts";
 import { isRestricted } from "../project/plan/plan.ts";
 import { isSignature } from "../signing/entries.ts";
 import type { IndexEntry, Withdrawal } from "../signing/index-schema.ts";
@@ -98,24 +98,19 @@ function note(name: string, version: string, site: Site, force?: boolean): void 
   site.withdrawn.push(defined({ name, version, digests: [...digests].sort(), sourceDigest }));
 }
 
-const orderOf = (version?: string) => coerce(version, { includePrerelease: true });
-
 async function predecessorOf(
   { name, version }: ListedSkill,
   site: Site,
   key: Signer,
 ): Promise<ListedSkill | undefined> {
-  const limit = orderOf(version);
-  const isWithdrawn = (each: Stored): boolean =>
-    site.withdrawn.some((gone) => gone.name === name && gone.version === each.version);
-  const earlier = storedIn(site, name).flatMap((each) => {
-    const order = orderOf(each.release?.statement.predicate.version);
-    return order && limit && order.compare(limit) < 0 && !isWithdrawn(each) ? { ...each, order } : [];
-  });
-  for (const { url, bytes, release, version } of earlier.sort((a, b) => b.order.compare(a.order))) {
-    const { name: signedName, build } = (release as Release).statement.predicate;
-    const isOurs = signedName === name && (await isSignedBy((release as Release).envelope, key));
-    const loaded = isOurs && (await skillIn(release as Release));
+  const gone = new Set(site.withdrawn.flatMap((each) => (each.name === name ? each.version : [])));
+  const earlier = storedIn(site, name)
+    .filter((each) => version !== undefined && isOlder(each.version, version) && !gone.has(each.version))
+    .sort((a, b) => Number(isOlder(a.version, b.version)) - Number(isOlder(b.version, a.version)));
+  for (const { url, bytes, release } of earlier) {
+    const { name: signedName, version, build } = release?.statement.predicate ?? {};
+    const isOurs = release && signedName === name && version && (await isSignedBy(release.envelope, key));
+    const loaded = isOurs && (await skillIn(release));
     if (!loaded) continue;
     const entry = indexEntryOf({ name, description: loaded.skill.description, version }, url, bytes);
     return build?.allowUnenforced && isRestricted(loaded) ? { ...entry, isRestricted: true } : entry;

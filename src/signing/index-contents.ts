@@ -7,9 +7,6 @@ export const INDEX_SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/sche
 export const LISTED_NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 export const DIGEST = /^sha256:[0-9a-f]{64}$/;
 
-/** Each costs a check of a signature. */
-export const MOST_KEY_MOVES = 100;
-
 export interface IndexContents {
   skills: IndexEntry[];
   restricted: IndexEntry[];
@@ -34,7 +31,7 @@ export function contentsOf({ skills, restricted, withdrawn, keyMoves }: JsonObje
     skills: entriesIn(skills),
     restricted: entriesIn(restricted),
     withdrawn: objectsIn(withdrawn).flatMap(withdrawalIn),
-    keyMoves: objectsIn(keyMoves).flatMap(keyMoveIn).slice(0, MOST_KEY_MOVES),
+    keyMoves: objectsIn(keyMoves).flatMap(keyMoveIn),
     skipped,
   };
 }

@@ -8,6 +8,9 @@ import { keyIdOf, type PublicKey, type Signer, signWith, verifyBytes } from "./k
 const MOVE_TYPE = "urn:panskill:key-move:v1";
 const KEY_BYTES = 32;
 
+/** Each costs a check of a signature. */
+export const MOST_KEY_MOVES = 100;
+
 const messageOf = (from: Uint8Array, to: Uint8Array): Uint8Array => pae(MOVE_TYPE, Uint8Array.of(...from, ...to));
 
 export async function signMove(old: Required<Signer>, to: Uint8Array): Promise<KeyMove> {
@@ -15,8 +18,10 @@ export async function signMove(old: Required<Signer>, to: Uint8Array): Promise<K
   return { from: toBase64(old.publicKey), to: toBase64(to), sig: toBase64(signature) };
 }
 
-/** Whether the old key signed it. */
-export function isVouched(move: KeyMove): boolean {
+/** Those that their old keys signed. */
+export const vouchedAmong = (moves: readonly KeyMove[]): KeyMove[] => moves.slice(0, MOST_KEY_MOVES).filter(isVouched);
+
+function isVouched(move: KeyMove): boolean {
   const [from, to, signature] = [move.from, move.to, move.sig].map(fromBase64);
   if (from?.length !== KEY_BYTES || to?.length !== KEY_BYTES || !signature) return false;
   return move.from === toBase64(from) && verifyBytes(signature, messageOf(from, to), from);

@@ -122,6 +122,17 @@ describe("--withdraw", () => {
     expect((await install({ ...tides, version: "7.0.0" })).codes).toEqual(["version-withdrawn"]);
   });
 
+  test("holds for a copy of the archive at its own address", async () => {
+    const { again, tides, site } = await published();
+    const file = `${site}/${INDEX_FOLDER}/${tides.url}`;
+    const bytes = readFileSync(file);
+    await again([], { withdraw: "tides@1.0.0" });
+    writeFileSync(file, bytes);
+    const diagnostics = [];
+    expect(await openSkills([file], { verifyKey: ALICE.pub }, (found) => diagnostics.push(found))).toEqual([]);
+    expect(codesOf({ diagnostics })).toEqual(["version-withdrawn"]);
+  });
+
   test("is not remembered from an index that no trusted key signed", async () => {
     const { forge, tides, install } = await published();
     await forge({ withdrawn: [{ name: "tides", version: "1.0.0", digests: [] }] }, BOB);
@@ -213,7 +224,7 @@ describe("a new key", () => {
     rmSync(`${skill}/new.md`);
     expect(codesOf(await again(["notes", "tides"], { key: BOB.key, force: true }))).toEqual(["signed-anew"]);
 
-    expect((await update(ALICE)).diagnostics).toMatchObject([{ hint: expect.stringContaining("update --key") }]);
+    expect((await update(ALICE)).diagnostics).toMatchObject([{ hint: expect.stringContaining("update --verify-key") }]);
     expect(await open({ verifyKey: BOB.pub })).toMatchObject({ codes: [], skills: { length: 2 } });
     expect(await install(tides)).toMatchObject({ codes: ["index-unchecked"], skills: { length: 1 } });
     expect((await install(tides, { verifyKey: BOB.pub })).diagnostics).toMatchObject([

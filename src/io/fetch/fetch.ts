@@ -15,7 +15,7 @@ import { createFolder } from "../output/write-file.ts";
 import { downloadArchive } from "./archives.ts";
 import { asForeign, type FetchContext, type Fetched } from "./context.ts";
 import { fetchPackage } from "./npm.ts";
-import { fetchPublished } from "./published.ts";
+import { fetchPublished, refuseIfWithdrawn } from "./published.ts";
 import { fetchRepository } from "./repository.ts";
 import { type DownloadSpec, type ListedSpec, type PathSpec, printSource, type SourceSpec } from "./spec.ts";
 
@@ -42,22 +42,23 @@ async function byKind(spec: Exclude<SourceSpec, ListedSpec>, context: FetchConte
     case "npm-package":
       return fetchPackage(spec, context);
     case "download":
-      return fetchArchive(spec, context);
+      return fetchArchive(spec, context, report);
     case "index":
       return offerOf(await fetchPublished(spec, context, report));
     case "path":
       return kindOfPath(spec.path) === "archive"
-        ? fetchArchive(spec, context)
+        ? fetchArchive(spec, context, report)
         : offerOf(
             await fetchPublished({ kind: "index", url: pathToFileURL(spec.path).href }, context, report, spec.path),
           );
   }
 }
 
-async function fetchArchive(spec: DownloadSpec | PathSpec, context: FetchContext): Promise<Offer> {
+async function fetchArchive(spec: DownloadSpec | PathSpec, context: FetchContext, report: Report): Promise<Offer> {
   const source = printSource(spec);
   const [url, login] = spec.kind === "path" ? [pathToFileURL(source)] : [new URL(source), spec.credentials];
   const { bytes, integrity } = await downloadArchive(url, context.pin?.integrity, context, login);
+  await refuseIfWithdrawn(url, integrity, context, report);
   const name = baseName(source).replace(ARCHIVE_NAME, "");
   const adopt = asForeign(source, { source, pin: { integrity } });
   return offerAmong(readArchive(bytes, source), source, { ...context, name }, adopt);

@@ -17,6 +17,7 @@ import type { SkillSource } from "../../model/format.ts";
 import { memoized } from "../../model/memo.ts";
 import type { IndexEntry, Withdrawal } from "../../signing/index-schema.ts";
 import type { PublicKey } from "../../signing/keys.ts";
+import { INDEX_FOLDER } from "../../signing/well-known.ts";
 import { isArchive, readArchive, skillsAmong } from "../archive/unpack.ts";
 import { isUnvouched, verifySource } from "../verify-source.ts";
 import { downloadArchive } from "./archives.ts";
@@ -66,6 +67,21 @@ export async function fetchPublished(
   return fetched;
 }
 
+/** An archive that is named by its own address may lie in a site, whose withdrawals hold for it too. */
+export async function refuseIfWithdrawn(
+  url: URL,
+  digest: string,
+  context: FetchContext,
+  report: Report,
+): Promise<void> {
+  const at = url.href.lastIndexOf(`/${INDEX_FOLDER}/`);
+  if (at === -1 || context.evenWithdrawn) return;
+  const shown = url.href.slice(0, at);
+  const index = await indexOfSite({ kind: "index", url: shown }, shown, context, report);
+  const [{ name, version } = {}] = index.withdrawn.get(digest) ?? [];
+  if (name) fail("version-withdrawn", `${shown} has withdrawn ${name} ${version}, which this archive holds.`);
+}
+
 /** Those of an index's skills, by their names, that this one calls. */
 export function calledAmong<T>(listed: ReadonlyMap<string, T>, source: SkillSource): T[] {
   if (listed.size === 0) return [];
@@ -89,7 +105,7 @@ async function fetchLocked(locked: Listed, site: Site): Promise<Fetched[]> {
   if (keys.length > 0 && doubts.length > 0 && doubts.every(isUnvouched)) {
     requireTrusted(index);
     const message = `None of the given keys signed the locked archive of ${locked.name}, and ${shown} no longer lists it.`;
-    const hint = `\`panskill update ${locked.name} --key <key>\` takes what it lists now, and \`panskill remove ${locked.name}\` uninstalls it.`;
+    const hint = `\`panskill update ${locked.name} --verify-key <key>\` takes what it lists now, and \`panskill remove ${locked.name}\` uninstalls it.`;
     fail("untrusted-signer", message, { hint });
   }
   const [fault] = index.faults;

@@ -16,7 +16,7 @@ import { documentOf } from "../../model/text/document.ts";
 import { parseJson } from "../../model/text/json.ts";
 import { contentsOf, entriesOf, INDEX_SCHEMA, type IndexContents } from "../../signing/index-contents.ts";
 import type { IndexEntry, KeyMove, Withdrawal } from "../../signing/index-schema.ts";
-import { isVouched, keysAfter, moveFrom } from "../../signing/key-moves.ts";
+import { keysAfter, moveFrom, vouchedAmong } from "../../signing/key-moves.ts";
 import { type PublicKey, signersOf } from "../../signing/keys.ts";
 import {
   INDEX_FILE,
@@ -126,7 +126,7 @@ function accept(
   shown: string,
 ): IndexContents & { signer?: PublicKey } {
   const { bytes, signature } = served;
-  const keyMoves = signature?.contents.keyMoves.filter(isVouched) ?? [];
+  const keyMoves = vouchedAmong(signature?.contents.keyMoves ?? []);
   // A lock file's key stands for the site, and so for its successor. Keys that the user gives decide alone.
   const line = context.pinSigner ? keysAfter(context.pinSigner, [...known.keyMoves, ...keyMoves]) : [];
   const keys = context.pinSigner ? line.slice(-1) : context.keys;
@@ -149,14 +149,16 @@ function accept(
     acceptUnsigned(doubts, context, shown);
   }
   const unsigned = parseIndex(served);
-  return { ...unsigned, keyMoves: unsigned.keyMoves.filter(isVouched) };
+  return { ...unsigned, keyMoves: vouchedAmong(unsigned.keyMoves) };
 }
 
 function hintAtNewKey({ keys, pinSigner }: FetchContext, moves: readonly KeyMove[]): string | undefined {
   if (pinSigner)
-    return "If the site was signed anew, get the new key from its publisher, and run `panskill update --key <new key>`.";
+    return "If the site was signed anew, get the new key from its publisher, and run `panskill update --verify-key <new key>`.";
   const hasMoved = keys.some(({ bytes }) => moveFrom(bytes, moves));
-  return hasMoved ? "The site has moved to a new key. Give that one, or let `update` follow without --key." : undefined;
+  return hasMoved
+    ? "The site has moved to a new key. Give that one, or let `update` follow without --verify-key."
+    : undefined;
 }
 
 function parseIndex({ bytes, url }: Served): IndexContents {
