@@ -142,6 +142,7 @@ const PROJECTS = {
   "empty-source": ["error", "A source folder holds no skill, so no output was removed."],
   "output-ignored": ["info", "Git ignores an output folder, so a clone will not have it."],
   "description-omitted": ["warning", "A shared copy has no description, so that one reader hides it from the model."],
+  "not-loaded": ["warning", "A skill lies in a runtime's folder, but no runtime that reads the folder loads it."],
   "skill-refused": [
     "warning",
     "A runtime goes without a skill that is installed for others, since a restriction would not hold.",

@@ -1,6 +1,7 @@
 // What is installed: each skill, the runtimes that see it, and what holds for it in each.
 
 import { homedir } from "node:os";
+import { dirname } from "node:path";
 import { toolkitWith } from "../compiler/load.ts";
 import { partsFor } from "../compiler/read.ts";
 import { resolveSkillField } from "../formats/skill-md/dialects/graphorin-fields.ts";
@@ -12,9 +13,11 @@ import type { Fields } from "../model/fields.ts";
 import { compareText } from "../model/files.ts";
 import { own } from "../model/json.ts";
 import type { Target } from "../model/target.ts";
-import { isHidden, readHidingRules } from "../project/plan/hiding-rules.ts";
+import { isHidden, lackingKey, readHidingRules } from "../project/plan/hiding-rules.ts";
+import { atHome } from "../project/plan/home.ts";
 import { byName } from "./catalog.ts";
 import { entriesOf, findInRoot, originIn } from "./discover.ts";
+import { whyDropped } from "./loading.ts";
 import { RegisteredSkill } from "./registered.ts";
 import { type ResolvedRoot, resolveRoot, runtimeRoots } from "./roots.ts";
 import { winnersOf } from "./shadowing.ts";
@@ -25,6 +28,8 @@ export interface Sighting {
   entry: RegisteredSkill;
   /** The runtimes that load it. */
   runtimes: Target[];
+  /** The runtimes that read its folder and pass over it, each with the reason. */
+  droppedBy: Map<Target, string>;
   /** The skills that it hides, from at least one runtime. */
   hides: Set<RegisteredSkill>;
   /** Each skill that hides it, and from which runtimes. */
@@ -48,9 +53,26 @@ export async function takeInventory(
   const searched = new Map<string, RegisteredSkill[]>();
   const sightings = new Map<RegisteredSkill, Sighting>();
   const sightingOf = (entry: RegisteredSkill): Sighting => {
-    const sighting = sightings.get(entry) ?? { entry, runtimes: [], hides: new Set(), hiddenBy: new Map() };
+    const sighting = sightings.get(entry) ?? {
+      entry,
+      runtimes: [],
+      droppedBy: new Map(),
+      hides: new Set(),
+      hiddenBy: new Map(),
+    };
     sightings.set(entry, sighting);
     return sighting;
+  };
+
+  const judges = new Map<RegisteredSkill, ReturnType<typeof whyDropped>>();
+  const isLoaded = (entry: RegisteredSkill, runtime: Target, root?: string): boolean => {
+    const judge = judges.get(entry) ?? whyDropped(entry);
+    judges.set(entry, judge);
+    // A folder that a variable has moved is not known by its name.
+    const isTooDeep = runtime.folders?.flat && root !== undefined && dirname(entry.info.dir) !== root;
+    const why = judge(runtime) ?? (isTooDeep ? "that lies more than one folder deep" : undefined);
+    if (why) sightingOf(entry).droppedBy.set(runtime, why);
+    return !why;
   };
 
   for (const runtime of roots.length > 0 ? [undefined] : runtimes) {
@@ -58,11 +80,15 @@ export async function takeInventory(
     const seen = given.map((root) => resolveRoot(root, {}));
     for (const root of seen)
       if (!searched.has(root.path)) searched.set(root.path, await entriesIn(root, options, report));
-    const entries = seen.map(({ path }) => searched.get(path) ?? []);
+    const entries = seen.map(({ path }) =>
+      (searched.get(path) ?? []).filter((entry) => !runtime || isLoaded(entry, runtime, path)),
+    );
     // A runtime that reads two others' folders meets every shared skill twice, which is no cause for a warning.
     const winners = winnersOf(entries, { withinRoot: fails, acrossRoots: fails }, runtime ? () => {} : report);
     for (const { entry, hidden } of winners.values()) {
-      const readers = runtime ? [runtime] : readersOf(toPosix(entry.info.dir), runtimes);
+      const readers = runtime
+        ? [runtime]
+        : readersOf(toPosix(entry.info.dir), runtimes).filter((each) => isLoaded(entry, each));
       sightingOf(entry).runtimes.push(...readers);
       for (const loser of hidden) {
         const { hiddenBy } = sightingOf(loser);
@@ -121,6 +147,7 @@ function keepsFromModel(runtime: Target, entry: RegisteredSkill): boolean {
   const { name, description, frontmatter } = entry.info;
   switch (runtime.manualOnly) {
     case "field":
+      if (lackingKey(runtime, frontmatter)) return false;
       return readFlag(resolveSkillField(frontmatter, MANUAL_ONLY).value) === true;
     case "policy-file": {
       const fields: Fields = new Map();
@@ -128,7 +155,7 @@ function keepsFromModel(runtime: Target, entry: RegisteredSkill): boolean {
       return fields.get("modelInvocable") === false;
     }
     case "omit-description": {
-      const rules = [readHidingRules([runtime], "user", homedir()), readHidingRules([runtime], "project", ".")];
+      const rules = [readHidingRules([atHome(runtime)], "user", homedir()), readHidingRules([runtime], "project", ".")];
       return description === "" || rules.some((each) => isHidden(each, runtime, name));
     }
     default:

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { type Command, Option } from "commander";
-import { targets } from "../../compiler/targets.ts";
 import { resolveTarget, resolveTargets } from "../../io/targets.ts";
-import { type Diagnostic, diagnostic, passes, plural } from "../../model/diagnostics.ts";
+import { type Diagnostic, diagnostic, listOf, passes, plural } from "../../model/diagnostics.ts";
 import type { Target } from "../../model/target.ts";
 import { type LooseFile, looseFilesOf } from "../../project/install/loose-files.ts";
+import { runtimesInUse } from "../../project/plan/in-use.ts";
 import { restrictionsOf, type Sighting, takeInventory } from "../../registry/inventory.ts";
 import { originOf, type RegisteredSkill } from "../../registry/registered.ts";
 import { type DisplayOptions, finish } from "../finish.ts";
@@ -23,7 +23,10 @@ interface ListOptions extends DisplayOptions {
 
 export function define(command: Command): void {
   command
-    .argument("[root...]", "folders to search, weakest first (default: every runtime's, here and in your home)")
+    .argument(
+      "[root...]",
+      "folders to search, weakest first (default: those of the runtimes in use, here and in your home)",
+    )
     .option("-r, --runtime <runtimes>", "only the folders that these runtimes read", commaList)
     .addOption(
       new Option("--duplicates <policy>", "what two skills of one name do (default: shadow)").choices([
@@ -41,7 +44,7 @@ export function define(command: Command): void {
 }
 
 async function run(roots: string[], options: ListOptions): Promise<void> {
-  const runtimes = options.runtime ? await resolveTargets(options.runtime) : targets.filter(({ folders }) => folders);
+  const runtimes = options.runtime ? await resolveTargets(options.runtime) : await runtimesInUse();
   const from = options.from === undefined ? undefined : await resolveTarget(options.from);
   const diagnostics: Diagnostic[] = roots
     .filter((root) => !existsSync(root))
@@ -50,13 +53,26 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
     // No runtime reads a carry file, so what one would have restored is no news.
     if (each.severity !== "info" && each.code !== "not-restored") diagnostics.push(each);
   });
-  const sightings = found.map((sighting) => ({ ...sighting, ...restrictionsOf(sighting, runtimes) }));
+  // In a folder that was named, each skill is shown, whoever loads it.
+  const isUnloaded = ({ runtimes, hiddenBy }: Sighting) => roots.length === 0 && runtimes.length + hiddenBy.size === 0;
+  diagnostics.push(...found.filter(isUnloaded).flatMap(notLoaded));
+  const sightings = found
+    .filter((each) => !isUnloaded(each))
+    .map((sighting) => ({ ...sighting, ...restrictionsOf(sighting, runtimes) }));
   const visible = sightings.filter(({ runtimes, hiddenBy }) => runtimes.length > 0 || hiddenBy.size === 0);
-  const skills = visible.map(({ entry, runtimes, hides, manualOnlyFor, optedOutOf }) => {
+  const skills = visible.map(({ entry, runtimes, droppedBy, hides, manualOnlyFor, optedOutOf }) => {
     const { metadata, trustPolicy, ...info } = entry.info;
     const modelInvocable = info.modelInvocable && manualOnlyFor.length === 0;
     const shadowed = Array.from(hides, originOf);
-    return { ...info, modelInvocable, runtimes: namesOf(runtimes), manualOnlyFor, optedOutOf, shadowed };
+    return {
+      ...info,
+      modelInvocable,
+      runtimes: namesOf(runtimes),
+      droppedBy: namesOf([...droppedBy.keys()]),
+      manualOnlyFor,
+      optedOutOf,
+      shadowed,
+    };
   });
   const loose = await looseFilesOf(roots.length > 0 ? [] : runtimes, (each) => diagnostics.push(each));
   const outcome = { ok: passes(diagnostics, options.strict), skills, count: skills.length, ...loose, diagnostics };
@@ -65,6 +81,18 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
     ...listFiles("subagent", loose.subagents, colors),
     ...listing(sightings, visible.length, colors),
   ]);
+}
+
+function notLoaded({ entry: { file, info }, droppedBy }: Sighting): Diagnostic[] {
+  return Array.from(new Set(droppedBy.values()), (why) => {
+    const titles = [...droppedBy].flatMap(([{ title }, reason]) => (reason === why ? title : []));
+    const message = `${listOf(titles)} ${titles.length > 1 ? "drop" : "drops"} a skill ${why}, so it is not listed.`;
+    return diagnostic("not-loaded", message, {
+      file,
+      skill: info.name,
+      hint: "`panskill build` writes a copy that loads.",
+    });
+  });
 }
 
 function fromHome(path: string): string {
@@ -89,12 +117,13 @@ function listing(
 ): string[] {
   if (sightings.length === 0) return ["No skills were found."];
   const shown = ({ location }: RegisteredSkill): string => fromHome(location);
-  const rows = sightings.map(({ entry, runtimes, hiddenBy, manualOnlyFor, optedOutOf, among }) => {
+  const rows = sightings.map(({ entry, runtimes, droppedBy, hiddenBy, manualOnlyFor, optedOutOf, among }) => {
     const { name, namespace, version = "" } = entry.info;
     const notes = Array.from(
       hiddenBy,
       ([winner, from]) => `shadowed${from.length > 0 ? ` for ${namesOf(from).join(", ")}` : ""} by ${shown(winner)}`,
     );
+    if (droppedBy.size > 0) notes.push(`not loaded by ${namesOf([...droppedBy.keys()]).join(", ")}`);
     if (optedOutOf.length > 0) notes.unshift(`not for ${optedOutOf.join(", ")}`);
     if (manualOnlyFor.length > 0)
       notes.unshift(manualOnlyFor.length === among ? "manual-only" : `manual-only for ${manualOnlyFor.join(", ")}`);

@@ -1,7 +1,7 @@
 // The subagents and commands in the runtimes' folders, for `list`.
 
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import { nameAtAGlance } from "../../compiler/find/glance.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
 import { findLocalOffer } from "../../io/disk/local.ts";
@@ -10,13 +10,14 @@ import { compareText } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
+import { atHome, pathAt } from "../plan/home.ts";
 import { subagentParts } from "../plan/read-subagents.ts";
 import { type Base, home, subagentFoldersOf } from "../plan/runtime-folders.ts";
 
 export interface LooseFile {
   name: string;
   file: string;
-  /** The names of those that read its folder. */
+  /** The names of those that load it. */
   runtimes: string[];
 }
 
@@ -37,10 +38,24 @@ export async function looseFilesOf(
   const commands: LooseFile[] = [];
   const bases: Base[] = resolve() === resolve(home().base) ? [home()] : [{ scope: "project", base: "." }, home()];
   for (const { scope, base } of bases) {
-    const ofSubagents = (runtime: Target): string[] => subagentFoldersOf(runtime, scope);
-    for (const [folder, readers] of byFolder(runtimes, ofSubagents)) {
-      const { packages = [] } = (await offerIn(joinPath(base, folder))) ?? {};
-      for (const [{ source }] of subagentParts(packages).values()) subagents.push(described(source, readers));
+    const ofSubagents = (runtime: Target): string[] =>
+      subagentFoldersOf(scope === "user" ? atHome(runtime) : runtime, scope);
+    const found: { source: SkillSource; name?: string; folder: string; readers: Target[] }[] = [];
+    for (const [folder, all] of byFolder(runtimes, ofSubagents)) {
+      const { packages = [] } = (await offerIn(pathAt(base, folder))) ?? {};
+      for (const [{ source }] of subagentParts(packages).values()) {
+        const readers = all.filter(
+          ({ subagents }) => extname(source.manifest.path) === extname(`_${subagents?.ending}`),
+        );
+        found.push({ source, name: nameAtAGlance(source), folder, readers });
+      }
+    }
+    const placed = new Set(found.map(({ folder, name }) => `${folder}/${name}`));
+    for (const { source, name, folder, readers } of found) {
+      const isHiddenFrom = (runtime: Target, own = ofSubagents(runtime)[0]) =>
+        runtime.subagents?.ownWins && own !== folder && placed.has(`${own}/${name}`);
+      const loading = readers.filter((each) => !isHiddenFrom(each));
+      if (loading.length > 0) subagents.push(described(source, loading));
     }
     for (const [folder, owners] of byFolder(runtimes, ({ commands: own }) => own?.folders ?? [])) {
       const path = joinPath(base, folder);

@@ -5,13 +5,11 @@ import { POLICY_FILE, withPolicy } from "../../formats/skill-md/policy-file.ts";
 import { readFlag } from "../../formats/skill-md/vocabulary.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
-import { sameJson } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
-import { hidingAdvice } from "./hiding-rules.ts";
+import { hidingAdvice, lackingKey } from "./hiding-rules.ts";
 import type { Placement } from "./routes.ts";
 import { type PlaceOptions, shownBy } from "./shared-folder.ts";
 
-const FLAG = "disable-model-invocation";
 const MOVE_OUT = "Move the skills to a folder that no runtime reads, and each gets a build of its own.";
 
 export function checkInPlace(
@@ -57,11 +55,10 @@ function remedyFor(reader: Target, { skill, resources }: LoadedSkill, options: P
     case "field": {
       const header = parseHeader(unfenced(skill.source.header ?? "") ?? "");
       const data = "data" in header ? header.data : {};
-      // A runtime that does not read the flag goes by keys of its own.
-      const ownKeys = !reader.header?.keys.includes(FLAG) && reader.manualOnlyKeys;
-      const lacking = Object.entries(ownKeys || {}).find(([key, value]) => !sameJson(data[key], value));
-      if (lacking) return `Put \`${lacking[0]}: ${JSON.stringify(lacking[1])}\` in its frontmatter.`;
-      return ownKeys || readFlag(data[FLAG]) ? undefined : `Put \`${FLAG}: true\` in its frontmatter.`;
+      const lacking = readFlag(data["disable-model-invocation"])
+        ? lackingKey(reader, data)
+        : "disable-model-invocation: true";
+      return lacking && `Put \`${lacking}\` in its frontmatter.`;
     }
     default:
       return undefined;

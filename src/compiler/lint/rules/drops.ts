@@ -21,7 +21,12 @@ interface Evidence extends Details {
   hint: string;
 }
 
-type Test = (linted: LintedSkill & { frontmatter: Frontmatter }, target: Target) => Evidence | false | undefined;
+/** What the tests need of a skill. */
+export interface Judged extends Pick<LintedSkill, "source" | "manifest" | "frontmatter"> {
+  skill: Pick<LintedSkill["skill"], "name" | "description" | "metadata">;
+}
+
+type Test = (linted: Judged & { frontmatter: Frontmatter }, target: Target) => Evidence | false | undefined;
 
 const FIXABLE = "Run `panskill check --fix`.";
 const BUILDABLE = "Change it, or let `panskill convert` or `panskill build` write a copy that fits.";
@@ -161,18 +166,33 @@ const refusedMetadata: Test = ({ skill }, target) => {
   );
 };
 
+/** Some runtimes find `skills/name/SKILL.md`, and not `skills/group/name/SKILL.md`. */
+function inCategory({ source: { location, folderName } }: Judged, { folders }: Target): Evidence | undefined {
+  const path = `/${location}`.replaceAll("\\", "/").replace(/\/+$/, "");
+  const folder = (folders?.flat ? [...folders.project, ...folders.user] : []).find((each) => {
+    const at = path.lastIndexOf(`/${each}/`);
+    return at !== -1 && path.includes("/", at + each.length + 2);
+  });
+  if (folder === undefined) return undefined;
+  const why = `that lies more than one folder deep in ${folder}`;
+  return { why, path: "name", expected: `${folder}/${folderName}`, actual: location, hint: BUILDABLE };
+}
+
+/** All that makes the target pass over the skill. */
+export function dropsIn(judged: Judged, target: Target): Evidence[] {
+  const { frontmatter } = judged;
+  const tests = [...(target.drops ?? []).map((flaw) => TESTS[flaw]), refusedKey, refusedMetadata];
+  const found = frontmatter
+    ? tests.map((test) => test({ ...judged, frontmatter }, target))
+    : [target.drops && !target.header?.optional && NO_HEADER];
+  return [inCategory(judged, target), ...found].filter((evidence) => !!evidence);
+}
+
 /** For runtimes that would be given the source as it stands. */
 export function reportDrops(linted: LintedSkill, targets: readonly Target[], report: Report): void {
-  const { frontmatter, source } = linted;
-  if (!isSkillMd(source)) return;
+  if (!isSkillMd(linted.source)) return;
   for (const target of targets) {
-    const tests = [...(target.drops ?? []).map((flaw) => TESTS[flaw]), refusedKey, refusedMetadata];
-    const found = frontmatter
-      ? tests.map((test) => test({ ...linted, frontmatter }, target))
-      : [target.drops && !target.header?.optional && NO_HEADER];
-    for (const evidence of found) {
-      if (!evidence) continue;
-      const { why, ...details } = evidence;
+    for (const { why, ...details } of dropsIn(linted, target)) {
       const message = `${target.title} drops a skill ${why}.`;
       report(diagnostic("runtime-drops", message, { ...linted.locate(details.path), ...details, target: target.name }));
     }
