@@ -6,7 +6,7 @@ format: skill-md
 sources:
   - https://github.com/google-gemini/gemini-cli, docs/cli/skills.md
   - Gemini CLI 0.72.0, run against a mock model
-evidence: { folders: run, manualOnly: docs, limits: run, syntax: docs }
+evidence: { folders: run, manualOnly: run, limits: run, syntax: docs }
 folders:
   project: [.agents/skills, .gemini/skills]
   user: [.agents/skills, .gemini/skills]

@@ -13,7 +13,7 @@ folders:
 markers: [.goose, .goosehints]
 userMarkers: [.config/goose]
 # It reads only the keys below, so no skill can be kept from the model.
-syntax: { allArguments: true, firstArgument: 1 }
+syntax: { allArguments: true, firstArgument: 1, indexedArguments: true } # `$ARGUMENTS[N]` counts from 0
 instructions:
   inAll: {} # it is not known to fill them when the model starts the skill
   fullForUser: true

@@ -10,7 +10,7 @@ folders:
   user: [.agents/skills, .warp/skills, .claude/skills, .codex/skills, .cursor/skills, .gemini/skills, .copilot/skills, .factory/skills, .github/skills, .opencode/skills]
   own: [.warp/skills]
 markers: [.warp, WARP.md]
-syntax: { allArguments: true, firstArgument: 0 }
+syntax: { allArguments: true, firstArgument: 0, indexedArguments: true }
 instructions:
   inAll: {} # it is not known to fill them when the model starts the skill
   fullForUser: true

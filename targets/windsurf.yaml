@@ -13,7 +13,7 @@ folders:
 markers: [.windsurf, .windsurfrules]
 userMarkers: [.codeium/windsurf]
 names: { alphabet: ascii-kebab, maxLength: 64 }
-limits: { description: 1024, compatibility: 500, utf16: true }
+limits: { description: 1024, compatibility: 500, utf16: true } # the specification's
 call: "@{name}"
 instructions:
   # What it fills or runs is unknown, so nothing is relied on, and text is kept from running as a command.

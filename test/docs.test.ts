@@ -9,7 +9,6 @@ import {
   compileToOpenAiGptAction,
   compileToOpenApiTool,
 } from "../src/aeon.ts";
-import { FEATURES, supportOf } from "../src/compiler/features.ts";
 import { targets } from "../src/compiler/targets.ts";
 import { CODES } from "../src/model/codes.ts";
 import { formatSize, LIMITS } from "../src/model/limits.ts";
@@ -74,13 +73,25 @@ test("the README's conversion is real", () => {
   expect(readFileSync(join(cwd, ".agents/skills/release-notes/SKILL.md"), "utf8")).toContain(side("+"));
 });
 
+const MEANS = {
+  field: "`disable-model-invocation: true`, or the target's counterpart",
+  "policy-file": "that key, and `allow_implicit_invocation: false` in `agents/openai.yaml`",
+  "omit-description": "a denial in its settings, and no description in a folder of its own",
+  confirmation: "the user confirms each use, unless they have turned that off",
+  "advisory-confirmation": "`x-openai-isConsequential`, which a client may ignore",
+  none: "none: refused",
+  unknown: "unknown, as in each row of the table: refused",
+};
+
 test("the table of targets is current", async () => {
-  const rows = await Promise.all(
-    targets
-      .filter(({ isRow }) => !isRow)
-      .map(async (target) => [code(target.name), ...Object.values(await supportOf(target))]),
-  );
-  await expectPart("docs/targets.md", "matrix", table([["target", ...FEATURES], ...rows]));
+  const byMeans = new Map();
+  for (const target of targets.filter(({ isRow }) => !isRow)) {
+    const { manualOnly, evidence } = target;
+    const means = MEANS[manualOnly ?? (evidence.manualOnly ? "none" : "unknown")];
+    byMeans.set(means, [...(byMeans.get(means) ?? []), code(target.name)]);
+  }
+  const rows = Object.values(MEANS).map((means) => [means, byMeans.get(means).join(", ")]);
+  await expectPart("docs/targets.md", "matrix", table([["Means", "Targets"], ...rows]));
 });
 
 test("the table of limits is current", async () => {

@@ -15,6 +15,7 @@ export const BodySyntaxSchema = z
     firstArgument: z.literal([0, 1]).optional().describe("`$N` is replaced, counting from this number."),
     lastTakesRest: z.boolean().optional().describe("The highest `$N` takes all the remaining arguments."),
     namedArguments: z.boolean().optional().describe("`$ARGUMENTS[N]` and `$name` are replaced."),
+    indexedArguments: z.boolean().optional().describe("`$ARGUMENTS[N]` is replaced, though `$name` is not."),
     escape: z.boolean().optional().describe("A backslash before `$` keeps an argument literal."),
     shell: z
       .enum(["after-space", "anywhere"])

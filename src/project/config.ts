@@ -80,7 +80,9 @@ export async function readProject(root: string): Promise<Project> {
 
   const targets = await targetsAt("targets");
   for (const [skill, settings] of Object.entries(config.skills ?? {})) {
-    const unknown = Object.keys(settings).find((name) => !targets.some((target) => target.name === name));
+    const unknown = Object.keys(settings).find(
+      (name) => !targets.some((target) => target.name === name || target.aliases?.includes(name)),
+    );
     if (unknown === undefined) continue;
     fail("invalid-field", `"${skill}" has a setting for "${unknown}", which is not among the targets.`, {
       ...locate("skills", skill, unknown),

@@ -6,14 +6,14 @@ import { toolkitWith } from "../compiler/load.ts";
 import { partsFor } from "../compiler/read.ts";
 import { resolveSkillField } from "../formats/skill-md/dialects/graphorin-fields.ts";
 import { readPolicy } from "../formats/skill-md/policy-file.ts";
-import { readFlag } from "../formats/skill-md/vocabulary.ts";
 import { toPosix } from "../io/disk/paths.ts";
 import type { Report } from "../model/diagnostics.ts";
 import type { Fields } from "../model/fields.ts";
 import { compareText } from "../model/files.ts";
 import { own } from "../model/json.ts";
 import type { Target } from "../model/target.ts";
-import { isHidden, lackingKey, readHidingRules } from "../project/plan/hiding-rules.ts";
+import { FLAG, missingLine } from "../project/plan/flag.ts";
+import { isHidden, readHidingRules } from "../project/plan/hiding-rules.ts";
 import { atHome } from "../project/plan/home.ts";
 import { byName } from "./catalog.ts";
 import { entriesOf, findInRoot, originIn } from "./discover.ts";
@@ -21,8 +21,6 @@ import { whyDropped } from "./loading.ts";
 import { RegisteredSkill } from "./registered.ts";
 import { type ResolvedRoot, resolveRoot, runtimeRoots } from "./roots.ts";
 import { winnersOf } from "./shadowing.ts";
-
-const MANUAL_ONLY = "disable-model-invocation";
 
 export interface Sighting {
   entry: RegisteredSkill;
@@ -138,7 +136,7 @@ export function restrictionsOf({ entry, runtimes }: Sighting, targets: readonly 
   const optedOutOf = names.filter((name) => own(settings, name) === false);
   const manualOnlyFor = names.filter((name) => {
     const setting = own(settings, name) ?? {};
-    return setting && { [MANUAL_ONLY]: !info.modelInvocable, ...setting }[MANUAL_ONLY];
+    return setting && { [FLAG]: !info.modelInvocable, ...setting }[FLAG];
   });
   return { manualOnlyFor, optedOutOf, among: names.length - optedOutOf.length };
 }
@@ -147,8 +145,7 @@ function keepsFromModel(runtime: Target, entry: RegisteredSkill): boolean {
   const { name, description, frontmatter } = entry.info;
   switch (runtime.manualOnly) {
     case "field":
-      if (lackingKey(runtime, frontmatter)) return false;
-      return readFlag(resolveSkillField(frontmatter, MANUAL_ONLY).value) === true;
+      return !missingLine(runtime, { ...frontmatter, [FLAG]: resolveSkillField(frontmatter, FLAG).value });
     case "policy-file": {
       const fields: Fields = new Map();
       readPolicy(entry.open(), fields, () => {});

@@ -32,12 +32,8 @@ describe("a runtime that ignores the manual-only flag", () => {
   });
 
   test.each([
-    ["opts out", "roo: false", [".codex/skills/deploy"]],
-    [
-      "may start the skill",
-      "roo: { disable-model-invocation: false }",
-      [".codex/skills/deploy", ".roo/skills/deploy"],
-    ],
+    ["opts out", "roo-code: false", [".codex/skills/deploy"]],
+    ["may start the skill", "roo: { disable-model-invocation: false }", [".codex/skills/deploy", ".roo/skills/deploy"]],
   ])("fails no build where it %s", (_, setting, folders) => {
     const { run, outputs } = project(`targets: [codex, roo]\nskills: { deploy: { ${setting} } }`, manual("deploy"));
     expect(run("build").status).toBe(0);
@@ -122,6 +118,21 @@ describe("OpenCode's denial", () => {
     },
   );
 
+  test("comes with `add` and goes with `remove`, whatever `build` does between", () => {
+    const { run, read } = project("targets: [claude, opencode]", {
+      ...skills("own"),
+      "elsewhere/deploy/SKILL.md": skillMd("deploy", "disable-model-invocation: true"),
+      "opencode.json": OWN,
+    });
+    run("add ./elsewhere --dry-run");
+    expect(read("opencode.json")).toBe(OWN);
+    expect(run("add ./elsewhere").stdout).toContain("opencode.json");
+    run("build");
+    expect(read("opencode.json")).toContain('"deploy": "deny"');
+    run("remove deploy");
+    expect(read("opencode.json")).toBe(OWN);
+  });
+
   test("is not written through a link that leaves the project", () => {
     const outside = scratch({ "a.json": "{}" });
     const { run, path, outputs } = project("targets: [codex, opencode]", manual("deploy"));
@@ -171,4 +182,50 @@ test("variables move a runtime's folders, also out of the home", () => {
     ],
     ["crush/deploy/SKILL.md"],
   ]);
+});
+
+test("a skill that is added to a folder outside the home can be listed and removed", () => {
+  const { root, env } = project(undefined, skills("a"));
+  const away = scratch();
+  const run = (args) => panskill(args, { cwd: root, env: { ...env, CLAUDE_CONFIG_DIR: away } });
+  run("add ./skills --global --to claude");
+  expect(run("list --runtime claude --json").json.skills).toMatchObject([
+    { dir: join(away, "skills/a"), installed: { isEdited: false } },
+  ]);
+  expect([run("remove a --global").status, existsSync(join(away, "skills/a"))]).toEqual([0, false]);
+});
+
+describe("list", () => {
+  test("names only the runtimes in use that load a skill", () => {
+    const { run } = project(undefined, {
+      ".claude/skills/ops/deep/SKILL.md": skillMd("deep"),
+      ".agents/skills/folder/SKILL.md": skillMd("other"),
+      ".opencode/skill/one/SKILL.md": skillMd("one"),
+      ".roo/rules": "",
+      "QWEN.md": "",
+    });
+    const [deep, one, other] = run("list --json").json.skills;
+    expect(deep).toMatchObject({ runtimes: ["copilot", "cursor", "opencode"], droppedBy: ["claude"] });
+    expect(one.runtimes).toEqual(["opencode"]);
+    expect([other.runtimes.includes("qwen"), other.runtimes.includes("pi"), other.droppedBy]).toEqual([
+      true,
+      false,
+      ["roo"],
+    ]);
+    expect(run("list --runtime claude --json")).toMatchObject({ json: { skills: [] }, codes: ["not-loaded"] });
+    expect(run("check .claude/skills --to claude --json").codes).toEqual(["runtime-drops"]);
+  });
+
+  test("gives the source, the signer and local edits of skills and subagents", () => {
+    const agent = skillMd("helper");
+    const { run, write } = project(undefined, { "kit/skills/a/SKILL.md": skillMd("a"), "kit/agents/helper.md": agent });
+    run("add ./kit --to claude,cursor");
+    expect(run("list --runtime claude,cursor").stdout).not.toContain("edited");
+    write({ ".claude/skills/a/notes.md": "Mine", ".claude/agents/helper.md": `${agent}More.` });
+    const { stdout } = run("list --runtime claude,cursor");
+    expect(stdout).toMatch(/a +.claude.skills.a +claude, cursor +..kit +unsigned +edited/);
+    // Cursor takes the one in its own folder.
+    expect(stdout).toMatch(/helper.md +claude +..kit +unsigned +edited\n/);
+    expect(stdout).toMatch(/.cursor.agents.helper.md +cursor +..kit +unsigned\n/);
+  });
 });

@@ -6,11 +6,13 @@ import { resolveTarget, resolveTargets } from "../../io/targets.ts";
 import { type Diagnostic, diagnostic, listOf, passes, plural } from "../../model/diagnostics.ts";
 import type { Target } from "../../model/target.ts";
 import { type LooseFile, looseFilesOf } from "../../project/install/loose-files.ts";
+import { type Provenance, provenances } from "../../project/install/provenance.ts";
 import { runtimesInUse } from "../../project/plan/in-use.ts";
 import { restrictionsOf, type Sighting, takeInventory } from "../../registry/inventory.ts";
 import { originOf, type RegisteredSkill } from "../../registry/registered.ts";
 import { type DisplayOptions, finish } from "../finish.ts";
 import { commaList, withDisplayOptions, withExamples, withOptions } from "../options.ts";
+import { shortId } from "../summary.ts";
 import { type Colors, table } from "../terminal.ts";
 
 interface ListOptions extends DisplayOptions {
@@ -19,6 +21,11 @@ interface ListOptions extends DisplayOptions {
   nested?: boolean;
   strict?: boolean;
   duplicates?: "shadow" | "error";
+}
+
+/** What a lock file says of it. */
+interface Installed {
+  installed?: Provenance;
 }
 
 export function define(command: Command): void {
@@ -56,11 +63,16 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
   // In a folder that was named, each skill is shown, whoever loads it.
   const isUnloaded = ({ runtimes, hiddenBy }: Sighting) => roots.length === 0 && runtimes.length + hiddenBy.size === 0;
   diagnostics.push(...found.filter(isUnloaded).flatMap(notLoaded));
+  const provenanceOf = await provenances((each) => diagnostics.push(each));
   const sightings = found
     .filter((each) => !isUnloaded(each))
-    .map((sighting) => ({ ...sighting, ...restrictionsOf(sighting, runtimes) }));
+    .map((sighting) => ({
+      ...sighting,
+      ...restrictionsOf(sighting, runtimes),
+      installed: provenanceOf(sighting.entry.location),
+    }));
   const visible = sightings.filter(({ runtimes, hiddenBy }) => runtimes.length > 0 || hiddenBy.size === 0);
-  const skills = visible.map(({ entry, runtimes, droppedBy, hides, manualOnlyFor, optedOutOf }) => {
+  const skills = visible.map(({ entry, runtimes, droppedBy, hides, manualOnlyFor, optedOutOf, installed }) => {
     const { metadata, trustPolicy, ...info } = entry.info;
     const modelInvocable = info.modelInvocable && manualOnlyFor.length === 0;
     const shadowed = Array.from(hides, originOf);
@@ -72,13 +84,22 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
       manualOnlyFor,
       optedOutOf,
       shadowed,
+      installed,
     };
   });
   const loose = await looseFilesOf(roots.length > 0 ? [] : runtimes, (each) => diagnostics.push(each));
-  const outcome = { ok: passes(diagnostics, options.strict), skills, count: skills.length, ...loose, diagnostics };
+  const subagents = loose.subagents.map((each) => ({ ...each, installed: provenanceOf(each.file) }));
+  const outcome = {
+    ok: passes(diagnostics, options.strict),
+    skills,
+    count: skills.length,
+    ...loose,
+    subagents,
+    diagnostics,
+  };
   finish(outcome, options, (colors) => [
     ...listFiles("command", loose.commands, colors),
-    ...listFiles("subagent", loose.subagents, colors),
+    ...listFiles("subagent", subagents, colors),
     ...listing(sightings, visible.length, colors),
   ]);
 }
@@ -100,40 +121,59 @@ function fromHome(path: string): string {
   return path.startsWith(home) ? `~/${path.slice(home.length)}` : path;
 }
 
-const headed = (rows: string[][], colors: Colors): string[] =>
-  table(rows, (cell, row, column) => (row === 0 ? colors.dim(cell) : column === 0 ? colors.bold(cell) : cell));
-
-function listFiles(kind: string, files: readonly LooseFile[], colors: Colors): string[] {
-  const rows = files.map(({ name, file, runtimes }) => [name, fromHome(file), runtimes.join(", ")]);
-  return rows.length > 0 ? [...headed([[kind, "file", "runtimes"], ...rows], colors), ""] : [];
+/** Without the columns that are empty. */
+function headed(heads: string[], rows: string[][], colors: Colors): string[] {
+  const isUsed = heads.map((_, column) => rows.some((row) => row[column]));
+  return table(
+    [heads, ...rows].map((row) => row.filter((_, column) => isUsed[column])),
+    (cell, row, column) => (row === 0 ? colors.dim(cell) : column === 0 ? colors.bold(cell) : cell),
+  );
 }
+
+function listFiles(kind: string, files: readonly (LooseFile & Installed)[], colors: Colors): string[] {
+  const rows = files.map(({ name, file, runtimes, installed }) => [
+    name,
+    fromHome(file),
+    runtimes.join(", "),
+    ...originCells(installed),
+    installed?.isEdited ? "edited" : "",
+  ]);
+  return rows.length > 0 ? [...headed([kind, "file", "runtimes", "source", "signer", "notes"], rows, colors), ""] : [];
+}
+
+const originCells = (installed: Provenance | undefined): string[] =>
+  installed ? [installed.source, installed.signer ? shortId(installed.signer) : "unsigned"] : ["", ""];
 
 const namesOf = (runtimes: readonly Target[]): string[] => runtimes.map(({ name }) => name);
 
 function listing(
-  sightings: (Sighting & ReturnType<typeof restrictionsOf>)[],
+  sightings: (Sighting & ReturnType<typeof restrictionsOf> & Installed)[],
   visible: number,
   colors: Colors,
 ): string[] {
   if (sightings.length === 0) return ["No skills were found."];
   const shown = ({ location }: RegisteredSkill): string => fromHome(location);
-  const rows = sightings.map(({ entry, runtimes, droppedBy, hiddenBy, manualOnlyFor, optedOutOf, among }) => {
-    const { name, namespace, version = "" } = entry.info;
-    const notes = Array.from(
-      hiddenBy,
-      ([winner, from]) => `shadowed${from.length > 0 ? ` for ${namesOf(from).join(", ")}` : ""} by ${shown(winner)}`,
-    );
-    if (droppedBy.size > 0) notes.push(`not loaded by ${namesOf([...droppedBy.keys()]).join(", ")}`);
-    if (optedOutOf.length > 0) notes.unshift(`not for ${optedOutOf.join(", ")}`);
-    if (manualOnlyFor.length > 0)
-      notes.unshift(manualOnlyFor.length === among ? "manual-only" : `manual-only for ${manualOnlyFor.join(", ")}`);
-    const label = namespace === "local" ? name : `${namespace}/${name}`;
-    return [label, version, shown(entry), namesOf(runtimes).join(", "), notes.join("; ")];
-  });
-  const used = [0, 1, 2, 3, 4].filter((column) => rows.some((row) => row[column]));
-  const cells = [["skill", "version", "folder", "runtimes", "notes"], ...rows].map((row) =>
-    used.map((column) => row[column] as string),
+  const rows = sightings.map(
+    ({ entry, runtimes, droppedBy, hiddenBy, manualOnlyFor, optedOutOf, among, installed }) => {
+      const { name, namespace, version = "" } = entry.info;
+      const notes = Array.from(
+        hiddenBy,
+        ([winner, from]) => `shadowed${from.length > 0 ? ` for ${namesOf(from).join(", ")}` : ""} by ${shown(winner)}`,
+      );
+      if (installed?.isEdited) notes.unshift("edited");
+      if (droppedBy.size > 0) notes.push(`not loaded by ${namesOf([...droppedBy.keys()]).join(", ")}`);
+      if (optedOutOf.length > 0) notes.unshift(`not for ${optedOutOf.join(", ")}`);
+      if (manualOnlyFor.length > 0)
+        notes.unshift(manualOnlyFor.length === among ? "manual-only" : `manual-only for ${manualOnlyFor.join(", ")}`);
+      const label = namespace === "local" ? name : `${namespace}/${name}`;
+      return [label, version, shown(entry), namesOf(runtimes).join(", "), ...originCells(installed), notes.join("; ")];
+    },
   );
+  const heads = ["skill", "version", "folder", "runtimes", "source", "signer", "notes"];
   const hidden = sightings.length - visible;
-  return [...headed(cells, colors), "", `${plural(visible, "skill")}${hidden > 0 ? `, and ${hidden} shadowed` : ""}.`];
+  return [
+    ...headed(heads, rows, colors),
+    "",
+    `${plural(visible, "skill")}${hidden > 0 ? `, and ${hidden} shadowed` : ""}.`,
+  ];
 }

@@ -28,7 +28,7 @@ export const isAmount = ({ start, text }: Token, body: string): boolean =>
 export function positionOf(token: Token, skill: Skill, declared: number): number | undefined {
   const syntax = syntaxOf(skill);
   if (token.number === undefined || !isLive(token, skill.body, syntax)) return undefined;
-  if (token.kind !== "numbered") return syntax.namedArguments ? token.number : undefined;
+  if (token.kind !== "numbered") return syntax.namedArguments || syntax.indexedArguments ? token.number : undefined;
   const position = token.number - (syntax.firstArgument ?? 0);
   return position >= 0 && position < declared && !isAmount(token, skill.body) ? position : undefined;
 }

@@ -22,7 +22,7 @@ export const setsVariable = (target: Target, name: string): boolean =>
   syntaxInAll(target).variables === true && !name.startsWith("CLAUDE_PLUGIN_");
 
 // One pattern for all the signs takes several times as long as these searches.
-const FOLDERS = ["CLAUDE_", "{baseDir}", "{extensionPath}", "/skills/"];
+const FOLDERS = ["CLAUDE_", "KIMI_SKILL_DIR", "{baseDir}", "{extensionPath}", "/skills/"];
 const CAPITALISED = dialects
   .flatMap(({ instructions }) => instructions?.tools ?? [])
   .filter((name) => /^[A-Z]/.test(name));

@@ -94,8 +94,14 @@ function checked(settings: unknown, path: string[], locate: Locate): Settings {
       if (!fits && value !== null) failAt([...path, name, key], KINDS[kind].expected, value, locate);
     }
   }
-  return settings as Settings;
+  return withAliasesResolved(settings as Settings);
 }
+
+/** What is set for an alias holds for its target. The key stays, since a user's own target may have that name. */
+export const withAliasesResolved = (settings: Settings): Settings => ({
+  ...Object.fromEntries(Object.entries(settings).map(([name, setting]) => [builtInName(name) ?? name, setting])),
+  ...settings,
+});
 
 const mappingAt = (path: string[], value: unknown, locate: Locate): JsonObject =>
   isObject(value) ? value : failAt(path, "a mapping", value, locate);

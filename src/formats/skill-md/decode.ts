@@ -3,7 +3,7 @@
 import { type Details, type Diagnostic, diagnostic, fail, type Report } from "../../model/diagnostics.ts";
 import { type Fields, fieldsOf, skillFrom, UNKNOWN_KEY } from "../../model/fields.ts";
 import type { Locate } from "../../model/format.ts";
-import { isTextList, type JsonObject, kindOf } from "../../model/json.ts";
+import { isTextList, type JsonObject, kindOf, sameJson } from "../../model/json.ts";
 import type { Skill } from "../../model/schema.ts";
 import type { HeaderDialect } from "../../model/target.ts";
 import { byCaller } from "../../model/wording.ts";
@@ -34,6 +34,9 @@ export function decodeHeader(data: JsonObject, dialect: HeaderDialect | undefine
       for (const [inner, item] of Object.entries(meaning)) fields.set(`metadata.${inner}`, item);
     } else fields.set(term.field, meaning);
   }
+
+  // Devin's way to say it. Other tools keep phrases under this key.
+  if (sameJson(data.triggers, ["user"])) fields.set("modelInvocable", false);
 
   // The specification keeps the version under `metadata`.
   if (!fields.has("version") && typeof fields.get("metadata.version") === "string") {

@@ -8,7 +8,7 @@ import { findLocalOffer } from "../../io/disk/local.ts";
 import { attempt, type Report } from "../../model/diagnostics.ts";
 import { compareText } from "../../model/files.ts";
 import type { SkillSource } from "../../model/format.ts";
-import { folderOf, joinPath } from "../../model/paths.ts";
+import { folderOf } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
 import { atHome, pathAt } from "../plan/home.ts";
 import { subagentParts } from "../plan/read-subagents.ts";
@@ -23,7 +23,7 @@ export interface LooseFile {
 
 /** Here and in the user's home. */
 export async function looseFilesOf(
-  runtimes: readonly Target[],
+  given: readonly Target[],
   report: Report,
 ): Promise<{ subagents: LooseFile[]; commands: LooseFile[] }> {
   const ofFolder: Report = (found) => found.code === "no-skills" || report(found);
@@ -38,8 +38,8 @@ export async function looseFilesOf(
   const commands: LooseFile[] = [];
   const bases: Base[] = resolve() === resolve(home().base) ? [home()] : [{ scope: "project", base: "." }, home()];
   for (const { scope, base } of bases) {
-    const ofSubagents = (runtime: Target): string[] =>
-      subagentFoldersOf(scope === "user" ? atHome(runtime) : runtime, scope);
+    const runtimes = scope === "user" ? given.map((each) => atHome(each)) : given;
+    const ofSubagents = (runtime: Target): string[] => subagentFoldersOf(runtime, scope);
     const found: { source: SkillSource; name?: string; folder: string; readers: Target[] }[] = [];
     for (const [folder, all] of byFolder(runtimes, ofSubagents)) {
       const { packages = [] } = (await offerIn(pathAt(base, folder))) ?? {};
@@ -58,7 +58,7 @@ export async function looseFilesOf(
       if (loading.length > 0) subagents.push(described(source, loading));
     }
     for (const [folder, owners] of byFolder(runtimes, ({ commands: own }) => own?.folders ?? [])) {
-      const path = joinPath(base, folder);
+      const path = pathAt(base, folder);
       const others = scope === "project" ? runtimes.filter((each) => each.commands?.alsoReads?.includes(folder)) : [];
       for (const source of (await offerIn(path))?.skills.filter(({ command }) => command !== undefined) ?? [])
         commands.push(described(source, folderOf(manifestOf(source)) === path ? [...owners, ...others] : owners));

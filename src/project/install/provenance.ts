@@ -1,8 +1,10 @@
 // What the lock files know of an installed folder, for `list`.
 
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { isLitterPath } from "../../compiler/find/skill-files.ts";
 import { listFolder } from "../../io/disk/listing.ts";
+import { compare, DiskState } from "../../io/output/disk-state.ts";
+import { readRecord } from "../../io/output/record.ts";
 import { attempt, type Report, unlessFaulty } from "../../model/diagnostics.ts";
 import { byPath, digestOf } from "../../model/files.ts";
 import { defined } from "../../model/json.ts";
@@ -16,7 +18,7 @@ export interface Provenance extends Pick<LockedSkill, "source" | "commit" | "ver
   isEdited: boolean;
 }
 
-/** Reads the project's lock file and the user's. The result gives nothing for a folder that `add` did not write. */
+/** Reads the project's lock file and the user's. The result gives nothing for a folder, or a subagent's file, that `add` did not write. */
 export async function provenances(report: Report): Promise<(folder: string) => Provenance | undefined> {
   const installed = new Map<string, { entry: LockedSkill; digest: string }>();
   for (const base of [baseOf({ global: true }), baseOf({})])
@@ -33,9 +35,16 @@ export async function provenances(report: Report): Promise<(folder: string) => P
     const { entry, digest } = installed.get(resolve(folder)) ?? {};
     if (!entry) return undefined;
     const { source, commit, version, signer } = entry;
+    if (entry.kind) return defined({ source, commit, version, signer, isEdited: isEditedSubagent(folder) });
     const isLeftByUse = (path: string): boolean => isLitterPath(path) || baseName(path) === "node_modules";
     const files = unlessFaulty(() => listFolder(folder, folder, isLeftByUse).sort(byPath));
     const isSame = files && (digestOf(files) === digest || digestOf(files.map(withUnixLineEnds)) === digest);
     return defined({ source, commit, version, signer, isEdited: !isSame });
   };
+}
+
+/** It shares its folder with others, so only the record tells which files are its own. */
+function isEditedSubagent(file: string): boolean {
+  const unit = unlessFaulty(() => readRecord(dirname(file)).units.get(baseName(file)));
+  return !unit || compare(new DiskState(dirname(file)), "", [], unit).edited.length > 0;
 }

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 
 import picomatch from "picomatch";
-import { isObject, own, sameJson } from "../../model/json.ts";
+import { isObject, own } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
 import { parseJsonWithComments } from "../../model/text/json.ts";
 import { pathAt } from "./home.ts";
@@ -51,16 +51,6 @@ export const isHidden = (rules: HidingRules, runtime: Target, skill: string): bo
 export function canHide(rules: HidingRules, runtime: Target, skill: string): boolean {
   const [, hides, isLater] = lastRule(rules, runtime, skill) ?? [];
   return hides || (!isLater && own(rules, runtime.name)?.every(([pattern]) => pattern !== skill) === true);
-}
-
-/** For a runtime that does not read the flag: the line of its own that this frontmatter lacks. */
-export function lackingKey(
-  { header, manualOnlyKeys = {} }: Target,
-  frontmatter: Readonly<Record<string, unknown>>,
-): string | undefined {
-  if (header?.keys.includes("disable-model-invocation")) return undefined;
-  const [key, value] = Object.entries(manualOnlyKeys).find((each) => !sameJson(frontmatter[each[0]], each[1])) ?? [];
-  return key && `${key}: ${JSON.stringify(value)}`;
 }
 
 /** `*` stands for any text, and `?` for one character. Nothing else is special. */

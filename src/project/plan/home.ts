@@ -13,7 +13,7 @@ export const pathAt = (base: string, folder: string): string => posix.join(base,
 
 /** The runtime with each moved path in place of the usual one. They still count from `~`. */
 export function atHome(runtime: Target, env: Environment = process.env, home = homedir()): Target {
-  const { folders, subagents, hidingRule, markers, userMarkers = markers } = runtime;
+  const { folders, commands, subagents, hidingRule, markers, userMarkers = markers } = runtime;
   const moves = Object.entries(folders?.moved ?? {}).flatMap(([variable, replaced]) => {
     const value = env[variable]?.trim().replace(/^~(?=$|[\\/])/, () => home);
     return value ? replaced.map((from) => ({ from, to: posix.relative(toPosix(home), toPosix(resolve(value))) })) : [];
@@ -29,6 +29,7 @@ export function atHome(runtime: Target, env: Environment = process.env, home = h
     folders: { ...folders, user: moved(folders.user) },
     userMarkers: userMarkers && moved(userMarkers),
     subagents: subagents && { ...subagents, folders: { ...subagents.folders, user: moved(subagents.folders.user) } },
+    commands: commands && { ...commands, folders: moved(commands.folders) },
     hidingRule: hidingRule && { ...hidingRule, user: moved(hidingRule.user) },
   });
 }

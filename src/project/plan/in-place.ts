@@ -2,11 +2,11 @@
 
 import { parseHeader, unfenced } from "../../formats/skill-md/header.ts";
 import { POLICY_FILE, withPolicy } from "../../formats/skill-md/policy-file.ts";
-import { readFlag } from "../../formats/skill-md/vocabulary.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
-import { hidingAdvice, lackingKey } from "./hiding-rules.ts";
+import { missingLine } from "./flag.ts";
+import { hidingAdvice } from "./hiding-rules.ts";
 import type { Placement } from "./routes.ts";
 import { type PlaceOptions, shownBy } from "./shared-folder.ts";
 
@@ -54,10 +54,7 @@ function remedyFor(reader: Target, { skill, resources }: LoadedSkill, options: P
       return `Put \`policy: { allow_implicit_invocation: false }\` in the skill's ${POLICY_FILE}.`;
     case "field": {
       const header = parseHeader(unfenced(skill.source.header ?? "") ?? "");
-      const data = "data" in header ? header.data : {};
-      const lacking = readFlag(data["disable-model-invocation"])
-        ? lackingKey(reader, data)
-        : "disable-model-invocation: true";
+      const lacking = missingLine(reader, "data" in header ? header.data : {});
       return lacking && `Put \`${lacking}\` in its frontmatter.`;
     }
     default:

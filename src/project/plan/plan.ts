@@ -3,7 +3,7 @@
 import type { OutputPlan, Route } from "../../compiler/batch.ts";
 import type { WriteOptions } from "../../compiler/compile.ts";
 import { SETTINGS_KEY, withOverride } from "../../compiler/settings/override.ts";
-import { mergedSettings } from "../../compiler/settings/own-settings.ts";
+import { mergedSettings, withAliasesResolved } from "../../compiler/settings/own-settings.ts";
 import { type Diagnostic, type Report, SkillError } from "../../model/diagnostics.ts";
 import type { LoadedSkill, Override, Settings, SkillSource } from "../../model/format.ts";
 import { own } from "../../model/json.ts";
@@ -190,7 +190,7 @@ export class RuntimePlan implements OutputPlan {
 
   #withConfig(loaded: LoadedSkill): LoadedSkill {
     const ofConfig = own(this.#options.project?.config.skills, loaded.skill.name);
-    return ofConfig ? { ...loaded, settings: mergedSettings(loaded.settings, ofConfig) } : loaded;
+    return ofConfig ? { ...loaded, settings: mergedSettings(loaded.settings, withAliasesResolved(ofConfig)) } : loaded;
   }
 
   #layout(source: SkillSource, names: readonly string[], settings: Settings = {}, obstacles: Obstacles = {}): Layout {

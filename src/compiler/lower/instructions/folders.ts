@@ -6,7 +6,7 @@ import { FOLDER_SLOT, hasFolderSlot, setsVariable } from "../syntax.ts";
 import type { Draft } from "./draft.ts";
 
 const VARIABLE =
-  /\$\{CLAUDE_SKILL_DIR(?::?[-=?](?:[^{}\n]|\{[^{}\n]*\}){0,200})?\}|\$(?:env:)?CLAUDE_SKILL_DIR\b|%CLAUDE_SKILL_DIR%|(?<![${])\{baseDir\}/g;
+  /\$\{CLAUDE_SKILL_DIR(?::?[-=?](?:[^{}\n]|\{[^{}\n]*\}){0,200})?\}|\$(?:env:)?CLAUDE_SKILL_DIR\b|%CLAUDE_SKILL_DIR%|\$\{KIMI_SKILL_DIR\}|(?<![${])\{baseDir\}/g;
 
 /** Such as `~/.claude/skills/<name>` or `.config/opencode/skills/<name>`. */
 const INSTALLED =
@@ -23,7 +23,7 @@ export function rewriteFolders(draft: Draft): void {
   // A command has no folder, so a path with its name is a skill's.
   const ownNames = source.command === undefined ? [loaded.ownName ?? skill.name, source.folderName] : [];
   const isNamed = ownNames.some((name) => body.includes(`/skills/${name}`));
-  if (!isNamed && !body.includes("CLAUDE_SKILL_DIR") && !body.includes("{baseDir}")) return;
+  if (!isNamed && !body.includes("_SKILL_DIR") && !body.includes("{baseDir}")) return;
 
   const definesItself = /\b(?:CLAUDE_SKILL_DIR|baseDir) ?=/.test(body);
   for (const { 0: text, index: start } of body.matchAll(VARIABLE)) {
