@@ -130,6 +130,7 @@ describe("what is broken or ambiguous is an error at its place", () => {
     [withHeader("description:\n  - one\n  - two"), "invalid-field", 3],
     [withHeader("description: d\ndisable-model-invocation: maybe"), "invalid-field", 4],
     [withHeader("description: d\n  disable-model-invocation: true"), "invalid-yaml", 4],
+    [withHeader('description: "Open\nlicense: MIT'), "invalid-yaml", 3],
     [withHeader("description: d\nallowed-tools: [Read, Write"), "invalid-yaml", 5],
     ["---\n- a list\n---\n", "invalid-yaml", 2],
   ])("%j", async (text, code, line) => {

@@ -72,8 +72,18 @@ export function tryYaml(text: string, maxAliases = -1): ParsedYaml | YamlFault {
     return { value: exotic ? toPlainJson(documents[0]) : documents[0], events };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    return { reason: error.reason, offset: error.mark?.position ?? 0 };
+    const fault = { reason: error.reason, offset: error.mark?.position ?? 0 };
+    return openQuoteBefore(fault, text) ?? fault;
   }
+}
+
+/** The parser notices an open quote only on a later line, and blames the indentation there. */
+function openQuoteBefore({ reason, offset }: YamlFault, text: string): YamlFault | undefined {
+  if (!/deficient indentation|end of the \w+ within a \w+ quoted/.test(reason)) return undefined;
+  const above = text.slice(0, offset).trimEnd();
+  const start = above.lastIndexOf("\n") + 1;
+  const [key] = /^ *(?:- )?(?:[\w.-]+: +)?(?="[^"]*$|'[^']*$)/.exec(above.slice(start)) ?? [];
+  return key?.trim() ? { reason: "this quote is not closed", offset: start + key.length } : undefined;
 }
 
 export const usesAliases = (events: Event[]): boolean => events.some(({ type }) => type === EVENT_ID.ALIAS);
