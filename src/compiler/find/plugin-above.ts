@@ -3,6 +3,7 @@
 import { type Diagnostic, diagnosticsOf, SkillError, unlessFaulty } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
 import { omit } from "../../model/json.ts";
+import { memoized } from "../../model/memo.ts";
 import type { Package } from "../../model/package.ts";
 import { joinPath } from "../../model/paths.ts";
 import { contentsOf, type Item } from "./contents.ts";
@@ -42,12 +43,17 @@ export function withPluginAbove(offer: Offer, search: Search): Offer {
 export function withOwnPlugins(offer: Offer, search: Search): Offer {
   const tree = new Tree(search.root);
   const survey = new Survey(tree.top, () => undefined);
-  const packages = new Map<FoundPlugin, Package>();
+  const guardsOf = memoized((plugin: FoundPlugin) => {
+    const { items, takenFrom } = guardsIn(tree, plugin, search);
+    return { takenFrom, dialects: new Map(items.map(({ path, dialect }) => [path, dialect])) };
+  });
   const skills = offer.skills.flatMap((skill) => {
-    const plugin = survey.pluginOf(joinPath(tree.home, pathIn(search.root, skill.location)).replace(/\/$/, ""));
+    const path = joinPath(tree.home, pathIn(search.root, skill.location)).replace(/\/$/, "");
+    const plugin = survey.pluginOf(path);
+    if (!plugin) return skill;
     try {
-      if (plugin && !packages.has(plugin)) packages.set(plugin, guardsIn(tree, plugin, search).takenFrom);
-      return plugin ? { ...skill, takenFrom: packages.get(plugin) } : skill;
+      const { takenFrom, dialects } = guardsOf(plugin);
+      return { ...skill, takenFrom, dialect: dialects.get(path) ?? skill.dialect };
     } catch (error) {
       offer.faults.push({ isOffered: true, diagnostics: diagnosticsOf(error, skill.location) });
       return [];
