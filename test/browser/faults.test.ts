@@ -19,8 +19,8 @@ test("a skill that stops being readable shows the file, the line and the reason,
   const root = scratch({ "folder/SKILL.md": skillMd("deploy"), "other/SKILL.md": skillMd("other") });
   const page = await open(`${(await served(root)).url}/#skill=deploy`);
   writeTree(root, { "folder/SKILL.md": '---\nname: deploy\ndescription: "Open\n---\nText.\n' });
-  await textAfterEdit(page, ".messages .place").toMatch(/^folder\/SKILL\.md:\d$/);
-  await textOf(page, ".messages .error .said").toMatch(/quot/);
+  await textAfterEdit(page, ".messages .place").toBe("folder/SKILL.md:3");
+  await textOf(page, ".messages .error .said").toContain("this quote is not closed");
   await textOf(page, "[data-skill=deploy] .signature").toBe("Not served");
   await keepPicture(page, "broken");
   writeTree(root, { "folder/SKILL.md": skillMd("deploy", "", "Mended.") });

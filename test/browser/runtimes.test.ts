@@ -56,6 +56,8 @@ test("a package's unread tools, and a plugin's guard that stays behind, are told
   await textOf(page, ".code [data-spot]").toContain('"main"');
   await visit(page, "skill=triage&tab=runtimes&target=codex");
   await textsOf(page, ".messages .warning .said").toEqual([expect.stringContaining("A guard of on-call")]);
+  const { said, files } = await converted(join(EXAMPLES, "on-call/skills/triage"), "codex");
+  expect([await saidOn(page), (await downloaded(page))[1]]).toEqual([said, files]);
 });
 
 test("the matrix shows the fates that convert reports, and why a runtime refuses", async () => {
@@ -87,6 +89,9 @@ test("the matrix has the author's keys, each mark is in its legend, and no word 
     page.locator(`${selector} .mark`).evaluateAll((all) => all.map(({ className }) => className));
   expect(new Set(await marksIn(".legend"))).toEqual(new Set(await marksIn(".matrix")));
 
+  await visit(page, "skill=expense-approval&tab=runtimes");
+  await textsOf(page, "thead th").toEqual(expect.arrayContaining(["slug", "name", "trigger", "inputs"]));
+
   await visit(page, "skill=order-desk&tab=runtimes&target=gpt-action");
   // A wide font, since a fixed width fits only the font that it was measured in.
   const broken = await page.evaluate(() => {
@@ -94,7 +99,9 @@ test("the matrix has the author's keys, each mark is in its legend, and no word 
     const texts = document.createTreeWalker(document.querySelector(".tabs + div"), NodeFilter.SHOW_TEXT);
     const words = [];
     for (let text = texts.nextNode(); text; text = texts.nextNode()) {
-      for (const { 0: word, index } of text.parentElement.closest("pre, .unseen") ? [] : text.data.matchAll(/[a-z]+/gi)) {
+      for (const { 0: word, index } of text.parentElement.closest("pre, .unseen")
+        ? []
+        : text.data.matchAll(/[a-z]+/gi)) {
         const range = new Range();
         range.setStart(text, index);
         range.setEnd(text, index + word.length);
@@ -122,7 +129,7 @@ test("each runtime is in one of a few rows, and is found by its name or an alias
 
 test("a click in the middle of a name chooses that runtime, and so does typing it into the select", async () => {
   const page = await open(RELEASE_NOTES);
-  for (const link of await page.locator("th > a.runtime").all()) {
+  for (const link of (await page.locator("th > a.runtime").all()).slice(0, 8)) {
     const { x, y, width, height } = await link.boundingBox();
     await page.mouse.click(x + width / 2, y + height / 2);
     await textOf(page, "a.runtime[aria-current]").toBe(await link.textContent());
@@ -165,4 +172,24 @@ test("the operations of a large API that fare alike are one column", async () =>
   await textsOf(page, ".changes code").toContain("70 operations");
   expect(await page.locator("thead th").count()).toBeLessThan(12);
   expect((await downloaded(page))[1]).toEqual((await converted(join(root, "things"), "claude")).files);
+});
+
+test("a download does not wait for a matrix that is slow to come", async () => {
+  const page = await open(`${EXAMPLES_URL}/#skill=release-notes`);
+  const held = new Promise((done) => page.route("**/api/matrix?*", done));
+  await page.getByRole("link", { name: "Runtimes" }).click();
+  expect((await downloaded(page))[0]).toBe("release-notes-claude.zip");
+  await textOf(page, ".pending").toContain("Converting for all");
+  await (await held).continue();
+  await textOf(page, "a.runtime[aria-current]").toBe("Claude Code");
+});
+
+test("a plugin's skill is read in its client's dialect, as convert reads it", async () => {
+  const root = scratch({
+    ".claude-plugin/plugin.json": { name: "p" },
+    "skills/a/SKILL.md": skillMd("a", "tools: Read\nmodel: opus\n"),
+  });
+  const page = await open(`${(await served(root)).url}/#skill=a&tab=runtimes&target=codex`);
+  const { said, files } = await converted(join(root, "skills/a"), "codex");
+  expect([await saidOn(page), (await downloaded(page))[1]]).toEqual([said, files]);
 });

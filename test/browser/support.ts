@@ -14,6 +14,8 @@ export const EXAMPLES = join(ROOT, "examples");
 export const EXAMPLES_URL = inject("examples");
 export const PHONE = { viewport: { width: 375, height: 812 }, hasTouch: true };
 
+const SETTLED = "main:not([aria-busy]) .view:not(:has(.pending))";
+
 /** A server in this process, for one test. */
 export async function served(roots, options = {}) {
   const server = await serve({ roots, port: 0, onDiagnostic() {}, ...options });
@@ -38,7 +40,7 @@ export async function open(url, options = {}) {
     expect(faults).toEqual([]);
   });
   await page.goto(url);
-  await page.locator(".view").waitFor();
+  await page.locator(SETTLED).waitFor();
   return page;
 }
 
@@ -52,7 +54,7 @@ export async function visit(page, fragment) {
       }),
     fragment,
   );
-  await page.locator("main:not([aria-busy])").waitFor();
+  await page.locator(SETTLED).waitFor();
 }
 
 export const eventually = (read) => expect.poll(read, { timeout: 20_000, interval: 50 });

@@ -5,10 +5,13 @@ import { showAgain } from "./place.ts";
 
 export const backLink = (): Child => h("a", { class: "back", href: "#home" }, "All skills");
 
+export const retry = ({ message }: Error): Child => [
+  notice(message),
+  h("button", { type: "button", onclick: showAgain }, "Try again"),
+];
+
 export const faultView = (error: Error): Child =>
-  error instanceof NeedsToken
-    ? tokenView()
-    : [backLink(), notice(error.message), h("button", { type: "button", onclick: showAgain }, "Try again")];
+  error instanceof NeedsToken ? tokenView() : [backLink(), retry(error)];
 
 function tokenView(): Child {
   function onsubmit(event: Event): void {

@@ -59,7 +59,7 @@ function tableOf(shown: Shown, typed: string): Child {
     const members = found.filter(({ name }) => group.targets.includes(name));
     return members.length > 0 && rowOf(group, members, shown);
   });
-  const headings = matrix.columns.map(({ label }) => h("th", { scope: "col" }, breakable(label)));
+  const headings = matrix.columns.map(({ label }) => h("th", { scope: "col" }, h("span", {}, breakable(label))));
   return h(
     "table",
     { "aria-label": "The fate of each field in each runtime" },

@@ -32,7 +32,7 @@ export async function pluginView(skill: SkillDetail, _: Place, { skills }: Overv
   };
   const scope =
     parts.length + others.length > 0
-      ? "The skill's download holds nothing of what is listed here. `panskill convert --to plugin` takes the plugin whole."
+      ? "A download holds one skill, and none of the plugin's other parts. `panskill convert --to plugin` takes the plugin whole."
       : "The plugin holds nothing but this skill.";
   return [
     h("h2", { class: "plugin-name" }, name, " ", version && h("small", {}, version)),

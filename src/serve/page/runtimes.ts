@@ -5,25 +5,26 @@ import { chooser, option } from "./chooser.ts";
 import { comparison, rewriteList } from "./comparison.ts";
 import { breakable, type Child, h, notice, section } from "./dom.ts";
 import { downloadButton } from "./download.ts";
+import { retry } from "./faults.ts";
 import { meaningOf, named } from "./marks.ts";
 import { matrixView } from "./matrix.ts";
 import { messageList, withCode } from "./messages.ts";
-import type { Place } from "./place.ts";
+import { type Place, showAgain } from "./place.ts";
 import { spot } from "./scrolling.ts";
+
+const PATIENCE_MS = 1500;
 
 export async function runtimesView(skill: SkillDetail, place: Place, { runtimes }: Overview): Promise<Child> {
   const { target } = place;
   const asked = runtimes.find(({ name, aliases }) => name === target || aliases.includes(target ?? ""));
   const chosen = asked ?? (runtimes[0] as Runtime);
-  const [matrix, outcome] = await Promise.all([
-    get<Matrix>("matrix", { skill: skill.name }),
-    get<Outcome>("outcome", { skill: skill.name, target: chosen.name }),
-  ]);
+  const asking = get<Outcome>("outcome", { skill: skill.name, target: chosen.name });
+  const [outcome, matrix] = await Promise.all([asking, ifSoon(get<Matrix>("matrix", { skill: skill.name }))]);
   const { files, messages, changes, rewrites } = outcome;
   const isWritten = files.length > 0;
   return [
     target !== undefined && !asked && notice(`There is no runtime called “${target}”. This is ${chosen.title}.`),
-    matrixView({ matrix, runtimes, chosen, place }),
+    h("div", { class: "overview" }, matrix ? matrixView({ matrix, runtimes, chosen, place }) : pendingView(runtimes)),
     h(
       "div",
       { class: "chosen-runtime wrapping" },
@@ -38,6 +39,17 @@ export async function runtimesView(skill: SkillDetail, place: Place, { runtimes 
     isWritten && section("Files", await comparison(skill, chosen, files, place)),
   ];
 }
+
+/** A large API takes many seconds for all runtimes, and one runtime's download need not wait for that. */
+async function ifSoon(coming: Promise<Matrix>): Promise<Matrix | undefined> {
+  const matrix = await Promise.race([coming, new Promise<undefined>((done) => setTimeout(done, PATIENCE_MS))]);
+  if (!matrix)
+    coming.then(showAgain, (error) => document.querySelector(".pending")?.replaceChildren(h("div", {}, retry(error))));
+  return matrix;
+}
+
+const pendingView = (runtimes: Runtime[]): Child =>
+  h("div", { class: "pending empty box", role: "status" }, `Converting for all ${runtimes.length} runtimes…`);
 
 function runtimeChooser(runtimes: Runtime[], chosen: Runtime, { skill, tab }: Place): Child {
   const groups = Array.from(

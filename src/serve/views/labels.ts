@@ -16,13 +16,21 @@ const KINDS = new Map([
   ["metadata", "metadata key"],
 ]);
 
-export function keyFor(field: string, { locate }: LoadedSkill): string {
-  if (field.includes(".")) return field.replace(/^(extensions\.[^.]+|operations|files)\./, "");
+function keyFor(field: string, { locate, source, skill }: LoadedSkill): string {
+  // In these formats a key such as `inputs` states the one operation, and it is panskill that names it.
+  const isUnnamed = field.startsWith("operations.") && ["aeon", "skill-md"].includes(source.format);
+  if (field.includes(".") && !isUnnamed) return field.replace(/^(extensions\.[^.]+|operations|files)\./, "");
   const { line, column, excerpt = "", excerptColumn = 1 } = field === "body" ? {} : locate(field);
   // A field that is not found is placed at the file's start.
   const [, key] =
     (line === 1 && column === 1 ? null : /^["']?([\w.-]+)["']? ?:/.exec(excerpt.slice(excerptColumn - 1))) ?? [];
-  return key ?? WORDS.get(field) ?? field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  // An API's `title` gives its name too.
+  const isAnothers = key !== field && Object.hasOwn(skill, key ?? "") && locate(key ?? "").line === line;
+  return (
+    (isAnothers ? undefined : key) ??
+    WORDS.get(field) ??
+    field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+  );
 }
 
 /** Fields under one label each. `fateOf` tells which fare alike. */

@@ -45,6 +45,10 @@ export async function pluginOf(
   const opened = { skills: [], packages: plugin ? [plugin] : [] };
   const { parts, diagnostics } = await compileInMemory(async () => opened, read, [BUNDLE], { allowUnenforced });
   const skillFiles = new Set<unknown>(plugin?.members.filter(({ command }) => command === undefined).map(manifestOf));
+  const notes = new Set(parts.map(({ note }) => note));
+  // What is said of one skill is beside that skill's download.
+  const isNews = ({ file, severity, message, hint }: Diagnostic): boolean =>
+    severity !== "info" && !skillFiles.has(file) && (hint !== undefined || !notes.has(message));
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   return {
     name,
@@ -57,12 +61,7 @@ export async function pluginOf(
     })),
     parts: rowsOf(parts, location),
     review: plugin && !plugin.refusal ? factGroupsOf(await reviewOfParts(plugin), location) : [],
-    // What is said of one skill is beside that skill's download, and the table stands for the notes.
-    messages: inOrder(
-      [...found, ...diagnostics].flatMap((each) =>
-        skillFiles.has(each.file) || each.severity === "info" ? [] : messageOf(each, location),
-      ),
-    ),
+    messages: inOrder([...found, ...diagnostics].filter(isNews).map((each) => messageOf(each, location))),
   };
 }
 
