@@ -30,7 +30,7 @@ export class Site {
   readonly #writer: Writer;
   readonly #isNew: boolean;
 
-  /** The writer has locked `out`. Entries are taken from the signature, so that nothing slipped into index.json gets signed. */
+  /** `out` is locked. Entries are taken from the signature, so that nothing slipped into index.json gets signed. */
   constructor(out: string, writer: Writer) {
     this.out = out;
     this.#writer = writer;

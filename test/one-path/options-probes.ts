@@ -207,6 +207,14 @@ export const PROBES = {
   "verify --allow-unenforced": rebuilt("skills", "--allow-unenforced"),
   "pack --unsigned": {},
   "publish --prune": { files: many(2), source: "skills/s0", before: ["publish skills/s1 --out out"] },
+  "publish --set-version": { value: "2.0.0" },
+  "publish --withdraw": { value: "demo@2.0.0", before: ["publish skills --out out --set-version 2.0.0"] },
+  "publish --old-key": { value: "other.key", before: ["publish skills --out out --key other.key"] },
+  "publish --old-signer-command": {
+    value: "./signer.cjs",
+    with: "--old-key other.pub",
+    before: [SIGNER, "publish skills --out out --key other.key"],
+  },
 
   "serve --port": { value: "$TAKEN_PORT" },
   "serve --key": { value: "team.pub", before: ["sign skills"] },

@@ -42,11 +42,11 @@ export interface SiteIndex {
   listed: Map<string, IndexEntry[]>;
   digests: Set<string>;
   skipped: IndexContents["skipped"];
-  /** By name and by each digest, with those that this machine saw earlier. A withdrawal only refuses, so it needs no signature. */
+  /** By name and by each digest, with those that this machine saw earlier. */
   withdrawn: Map<string, Withdrawal[]>;
 }
 
-export function indexUrlOf(url: string): URL {
+function indexUrlOf(url: string): URL {
   if (url.endsWith(`/${INDEX_FILE}`)) return new URL(url);
   const base = url.replace(/\/$/, "");
   return new URL(`${base}${base.endsWith(INDEX_FOLDER) ? "" : `/${INDEX_FOLDER}`}/${INDEX_FILE}`);
@@ -80,12 +80,9 @@ async function readIndex(
     const onFailure = () => report(diagnostic("index-not-remembered", message, { hint }));
     await attempt(undefined, onFailure, () => remember(url, accepted, known));
   }
-  const claims = accepted
-    ? [accepted]
-    : served
-      ? [served.signature?.contents, unlessFaulty(() => parseIndex(served))]
-      : [];
-  const withdrawn = [known, ...claims].flatMap((each) => each?.withdrawn ?? []);
+  // A withdrawal only refuses, so for this run it holds without a signature.
+  const claims = served && !accepted ? [served.signature?.contents, unlessFaulty(() => parseIndex(served))] : [];
+  const withdrawn = [known, accepted, ...claims].flatMap((each) => each?.withdrawn ?? []);
   const entries = accepted ? entriesOf(accepted) : [];
   return {
     base: served?.url ?? url,
