@@ -18,7 +18,8 @@ const PROBE = `
     turn();
     process.send(longest);
     longest = 0;
-  });`;
+  });
+  process.channel.unref();`;
 
 const children: ChildProcess[] = [];
 process.on("exit", () => {
@@ -49,6 +50,13 @@ export async function probe<T>({ child }: Server, what: "memory" | "stall"): Pro
   return (await once(child, "message"))[0];
 }
 
+const TOKEN = "bench-".repeat(6);
+const headers = {
+  authorization: `Bearer ${TOKEN}`,
+  "content-type": "application/json",
+  accept: "application/json, text/event-stream",
+};
+
 /** In milliseconds. */
 export type Figures = Map<string, { time: number; stall: number }>;
 
@@ -56,13 +64,13 @@ export type Figures = Map<string, { time: number; stall: number }>;
 export async function firstReplies(root: string): Promise<Figures> {
   const began = performance.now();
   // No operation is called, so nothing leaves this machine.
-  const server = await serve(root, "--no-watch", "--call-apis");
+  const server = await serve(root, "--no-watch", "--call-apis", "--token", TOKEN);
   const figures: Figures = new Map([["start-up", { time: performance.now() - began, stall: 0 }]]);
 
   async function ask(route: string, path: string, init?: RequestInit): Promise<() => Record<string, never>> {
     await probe(server, "stall");
     const sent = performance.now();
-    const response = await fetch(server.url + path, init);
+    const response = await fetch(server.url + path, { headers, ...init });
     const bytes = Buffer.from(await response.arrayBuffer());
     figures.set(route, { time: performance.now() - sent, stall: await probe(server, "stall") });
     // A target may refuse a skill for its size, after the same work.
@@ -70,9 +78,8 @@ export async function firstReplies(root: string): Promise<Figures> {
     return () => JSON.parse(bytes.toString().replace(/^event: message\ndata: /, ""));
   }
   async function mcp(method: string, params = {}, route = method): Promise<void> {
-    const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
-    const { result, error } = (await ask(`MCP ${route}`, "/mcp", { method: "POST", headers, body }))();
+    const { result, error } = (await ask(`MCP ${route}`, "/mcp", { method: "POST", body }))();
     if (!result || (result as { isError?: true }).isError)
       throw new Error(`${route}: ${JSON.stringify(error ?? result)}`);
   }

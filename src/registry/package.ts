@@ -22,7 +22,10 @@ export interface SkillPackage {
   trustPolicy: TrustPolicy;
 }
 
-/** Imports the module into this process, with all its rights. Takes a loaded skill, or a source to load. */
+/**
+ * Imports the module into this process, with all its rights. Takes a loaded skill, or a source to load.
+ * A signed package runs from a copy of its signed files alone, so it cannot import from elsewhere in its repository.
+ */
 export async function importSkillPackage(
   from: SkillContent | SkillSourceChoice,
   options?: LoadOptions,

@@ -21,9 +21,16 @@ import type { SkillTool, ToolOptions } from "./tools/types.ts";
 import type { RegisteredToolDeclaration, SkillContent, SkillInfo, SkillResource } from "./types.ts";
 
 export interface RegistryOptions extends Places, FindOptions, ReadingOptions {
-  /** Weakest first. A root that does not exist is passed over, with a note. */
+  /**
+   * Weakest first. Each is a tree, one skill's folder or one document. The search goes down until it meets a manifest,
+   * into hidden folders too, but not into `.git` or `node_modules`. It passes over a root that does not exist, also
+   * under `strict`, and a project's build where the root holds its source too.
+   */
   roots?: readonly (string | SkillRoot)[];
-  /** What two different skills of one `namespace/name` do. The default is `shadow`, with a warning. */
+  /**
+   * What two different skills of one `namespace/name` do. Under `shadow`, the default, the later root wins, and within
+   * a root the first folder, with a warning. Identical copies count once.
+   */
   duplicates?: "shadow" | "error";
   /** A broken skill, or one name twice in one root, throws. */
   strict?: boolean;
@@ -41,17 +48,27 @@ export interface Activation {
 export interface SkillRegistry {
   /** What the last search reported, and the warnings from listing resources since. */
   readonly diagnostics: Diagnostic[];
-  /** Searches the roots again. An unchanged skill is not read, and `loadSkill` gives the same object for it. */
+  /**
+   * Searches the roots again. An unchanged skill is not read, and `loadSkill` gives the same object for it. A change to
+   * a `.gitignore`, a config, a plugin's hooks or git's index above them counts for all skills of the root.
+   */
   refresh(): void;
   /** Sorted by name, or in the order in which they were found. */
   listSkills(options?: { order?: "name" | "discovery" }): SkillInfo[];
-  /** The skills whose name or description has any word of a request, the best match first. */
+  /**
+   * The skills whose name or description has any word of a request, the best match first. A rare word counts more, and
+   * so does one in a name. Case, accents, English endings and filler words do not count. It knows no synonyms.
+   */
   search(query: string): SkillInfo[];
   has(name: string): boolean;
   /** The skill, of which nothing more has been read yet. */
   getSkill(name: string): SkillContent | undefined;
   /** The skill, with its body read. */
   loadSkill(name: string): SkillContent | undefined;
+  /**
+   * Throws `invalid_input` if `rel` is empty, absolute or over 4,096 characters, `path_escape` if it leads outside,
+   * `not_found` if it is no resource, and `not_a_file` for a folder or a file that exists only in memory.
+   */
   resourcePath(name: string, rel: string): string;
   /** Confined as `resourcePath` is. It also reaches files that exist only in memory. */
   readResource(name: string, rel: string): SkillResource;
@@ -64,8 +81,12 @@ export interface SkillRegistry {
   /** The skills that the model may choose by itself. */
   getAutoActivationMetadata(): SkillInfo[];
   renderSkillCatalog(options?: CatalogOptions): string;
-  /** `/skill:<name> args` is the user's call, and any other text the model's. Null if it names no skill for that caller. */
+  /**
+   * `/skill:<name> args` is the user's call, and any other text the model's. Null if it names no skill for that caller.
+   * A skill called `PDF tools` or `team:deploy` starts as `pdf-tools` or `team-deploy`. A malformed `/skill:` throws.
+   */
   resolveTrigger(text: string): Activation | null;
+  /** Each declared tool and operation, with its skill and that skill's trust. */
   toolDeclarations(): RegisteredToolDeclaration[];
   /** `listSkills`, `getSkill`, `getResource` and each operation that can run: the tools that MCP offers. */
   tools(options?: ToolOptions): Promise<SkillTool[]>;

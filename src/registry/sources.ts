@@ -65,9 +65,14 @@ export interface ReadingOptions
   extends Pick<ReadOptions, "conflictPolicy" | "runtimeVersion">,
     Pick<SourceOptions, "from" | "verifyKey">,
     Options<"api"> {
+  /** Without it, an unknown option is a warning of the process. */
   onDiagnostic?: Report;
 }
 
+/**
+ * If a repository is out of reach, a branch or tag that the cache holds loads as it was last fetched, with a
+ * `cached-ref-used` warning. A refused login, or a ref that is gone, is an error.
+ */
 export interface LoadOptions extends ReadingOptions, FetchOptions, SourceTrust {}
 
 const LOAD_OPTIONS = [

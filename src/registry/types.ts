@@ -19,7 +19,7 @@ export interface SkillOrigin {
 
 /** The first tier: what discovery knows. */
 export interface SkillInfo extends SkillOrigin {
-  /** `namespace/name@version`. */
+  /** `namespace/name@version`, by default in `local` and at `0.1.0`. */
   id: string;
   name: string;
   /** Empty if the skill has none. */
@@ -31,7 +31,7 @@ export interface SkillInfo extends SkillOrigin {
   frontmatter: JsonObject;
   /** For a SKILL.md, Clarvis's name for `frontmatter`. For a skill.json, its `metadata`. */
   metadata: JsonObject;
-  /** These four have each restriction that the skill has for any target. */
+  /** These four have each restriction that the skill has for any target. A plugin's guard empties `allowedTools`. */
   allowedTools?: string[];
   deniedTools?: string[];
   userInvocable: boolean;
@@ -50,7 +50,7 @@ export interface SkillResource {
   kind: ResourceKind;
   /** From the skill's folder, with `/`. */
   rel: string;
-  /** Absolute. Absent for a file that exists only in memory. */
+  /** Absolute. Absent for a file that is inline, generated or included, or whose links were rewritten. */
   path?: string;
   readonly size: number;
   read(): Uint8Array;
@@ -61,9 +61,12 @@ export interface SkillResource {
 export interface SkillContent extends SkillInfo {
   /** The instructions, trimmed. Steps, inputs and operations of other formats are told in it as prose. */
   readonly body: string;
-  /** In path order. */
+  /**
+   * In path order: no secret, no litter, nothing that git ignores, and no link that dangles, loops or leaves the folder.
+   * A file that the skill refers to outside its folder is under `included/`, and the body names it there.
+   */
   readonly resources: SkillResource[];
-  /** The IR and the files, as the compiler takes them. */
+  /** The IR and the files, as the compiler takes them: its settings for targets are not yet applied. */
   readonly loaded: LoadedSkill;
   /** Warnings so far. Listing the resources may add to them. */
   readonly diagnostics: Diagnostic[];

@@ -39,6 +39,13 @@ export function shareable(whole: LoadedSkill, manualFolders: ReadonlySet<string>
   };
 }
 
+/** Bytes that are no UTF-8 are slow to decode as such, and the search for secrets needs only their ASCII. */
+function searchable(path: string, bytes: Uint8Array): SkillFile {
+  const file = memoryFile(path, bytes);
+  const ascii = (): string[] => [Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1")];
+  return { ...file, content: Object.assign(file.content, { ascii }) };
+}
+
 /** Between a listing and the next reload, a file of the user's can become a secret, or a link to anywhere. */
 function checkedAtEachRead(file: SkillFile, { realPath, origin }: SkillSource): SkillFile {
   if (origin?.isForeign) return file;
@@ -47,7 +54,7 @@ function checkedAtEachRead(file: SkillFile, { realPath, origin }: SkillSource): 
     const now = realPath ? follow(join(realPath, path)) : undefined;
     const isInPlace = !realPath || (now?.stats.isFile() && now.realPath === join(realPath, linksTo));
     const read = isInPlace && content.bytes();
-    return read && !secretIn(memoryFile(path, read)) ? read : notFound("The skill no longer has this file.");
+    return read && !secretIn(searchable(path, read)) ? read : notFound("The skill no longer has this file.");
   };
   return { ...file, content: { size: content.size, bytes, text: () => decodeUtf8(bytes()), chunks: () => [bytes()] } };
 }

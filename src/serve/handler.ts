@@ -1,5 +1,4 @@
 // Everything that the server answers, as one `fetch` handler.
-import type { McpHttpHandler } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import { loadPublicKeys } from "../io/keys/load.ts";
 import type { Catalogue } from "./catalogue.ts";
@@ -33,9 +32,11 @@ function isOpen({ method, url }: Request): boolean {
 export async function openHandler(options: HandlerOptions): Promise<[SkillHandler, Catalogue]> {
   const access = accessFor(options);
   const keys = loadPublicKeys([options.keys ?? [], options.verifyKey ?? []].flat());
+  // The SDK takes long to load, so the first request to it must not be the one that does.
+  const { mcpOverHttp } = await import("./mcp/server.ts");
   const catalogue = await openServed(options);
   const refusal = (error: unknown): Response => errorReply(forClient(error, "The request", catalogue.settings.report));
-  let mcp: Promise<McpHttpHandler> | undefined;
+  const mcp = mcpOverHttp(catalogue);
 
   // The guards are no middleware: without any, Hono answers getSkill without a promise.
   const app = new Hono();
@@ -43,10 +44,7 @@ export async function openHandler(options: HandlerOptions): Promise<[SkillHandle
   addActionRoutes(app, catalogue, access);
   addIndexRoutes(app, catalogue);
   addPageRoutes(app, catalogue, access, keys);
-  app.all("/mcp", async ({ req }) => {
-    mcp ??= import("./mcp/server.ts").then(({ mcpOverHttp }) => mcpOverHttp(catalogue));
-    return (await mcp).fetch(req.raw);
-  });
+  app.all("/mcp", ({ req }) => mcp.fetch(req.raw));
   app.notFound((c) => {
     const [getters] = app.router.match("GET", c.req.path);
     return answerOperation(c, catalogue.snapshot, getters.length > 0 ? ["GET", "HEAD"] : []).catch(refusal);
@@ -65,7 +63,7 @@ export async function openHandler(options: HandlerOptions): Promise<[SkillHandle
     },
     refresh: catalogue.refresh,
     async close() {
-      await (await mcp)?.close();
+      await mcp.close();
       await catalogue.close();
     },
   };

@@ -8,10 +8,11 @@ import { withEveryRestriction } from "../compiler/settings/override.ts";
 import { format as openapi } from "../formats/openapi/index.ts";
 import { format as skillMd } from "../formats/skill-md/index.ts";
 import { makeArchive } from "../io/archive/make.ts";
+import type { SkillFile } from "../model/files.ts";
 import type { LoadedSkill } from "../model/format.ts";
 import type { Target } from "../model/target.ts";
 import { argumentsOf } from "../registry/activation.ts";
-import { skillPages } from "../registry/tools/answers.ts";
+import { base64Of, bytesToSend, pageOfFile, skillPages, textOf } from "../registry/tools/answers.ts";
 import { API_TARGETS, admitted } from "./documents.ts";
 
 export { documentOfSkill, mergedDocuments } from "./documents.ts";
@@ -37,6 +38,16 @@ export function checkAdmitted(loaded: LoadedSkill, target: Target, allowUnenforc
 export function checkListed(loaded: LoadedSkill, allowUnenforced?: boolean): void {
   const { skill } = withEveryRestriction(loaded);
   for (const target of API_TARGETS) admitted({ ...loaded, skill }, target, allowUnenforced);
+}
+
+export const bytesOfFile = (_: LoadedSkill, { content }: SkillFile): Uint8Array => content.bytes();
+
+export const resourcePage = (_: LoadedSkill, file: SkillFile, page?: number) => pageOfFile(file, page);
+
+export function contentsOfFile(_: LoadedSkill, file: SkillFile): { text: string } | { blob: string } {
+  const bytes = bytesToSend(file);
+  const text = textOf(bytes);
+  return text === undefined ? { blob: base64Of(bytes) } : { text };
 }
 
 const INSTALLER = { ...CHANNELS.mcp, title: "An installer" };

@@ -6,9 +6,12 @@ import type { Handlers } from "../registry/tools/types.ts";
 export interface CatalogueOptions extends SourceOptions, CallOptions {
   /** Folders, files, archives or addresses. Of two skills with one name, the later root wins. */
   roots: string | readonly string[];
-  /** By the skill's name: one handler for all its operations, or one for each by the operation's name. */
+  /**
+   * By the skill's name: one handler for all its operations, or one for each by the operation's name.
+   * Its input and its result are checked against the schemas. Only the message of a `RequestError` reaches the client.
+   */
   handlers?: Handlers;
-  /** Reload skills when their files change. The default is true. */
+  /** Reload skills when their files change. The default is true; with false, only `refresh()` does. */
   watch?: boolean;
   /** Offer a skill whose restriction a client cannot enforce, with the restriction as an instruction. */
   allowUnenforced?: boolean;
@@ -17,7 +20,7 @@ export interface CatalogueOptions extends SourceOptions, CallOptions {
 }
 
 export interface AccessOptions {
-  /** Where clients reach the handler. It goes into the documents, and its host is allowed. */
+  /** Where clients reach the handler. It goes into the documents, and its host is allowed. A proxy must strip its path. */
   publicUrl?: string;
   /** Requests must bring `Authorization: Bearer <token>`. */
   token?: string;
@@ -25,7 +28,7 @@ export interface AccessOptions {
   public?: boolean;
   /** More names that the `Host` header may hold. */
   allowedHosts?: readonly string[];
-  /** The address that is listened on. The default is 127.0.0.1. */
+  /** The address that is listened on. The default is 127.0.0.1; with another, `Host` may be any IP address. */
   host?: string;
 }
 

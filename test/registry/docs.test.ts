@@ -1,4 +1,4 @@
-// Runs each example in the tables of docs/loader.md, and the agent in examples/.
+// Runs the opening of docs/loader.md, what stands for each call of the other loaders, and the agent in examples/.
 import { execFile, execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -7,17 +7,16 @@ import { expect, test, vi } from "vitest";
 import { isolate, npmRegistry, repository, run } from "../sources/servers.ts";
 import { publisher } from "../sources/signing.ts";
 import { ROOT, scratch, writeTree } from "../support/files.ts";
+import { CALLS } from "./other-loaders.ts";
 
 const page = readFileSync(join(ROOT, "docs/loader.md"), "utf8");
 const [, opening] = /```js\n([^`]+)```/.exec(page);
-const rows = page
-  .slice(page.indexOf("## Coming from another loader"))
-  .split("\n")
-  .filter((line) => line.startsWith("| ") && !/^\| (There|---) /.test(line))
-  .map((line) => /\| `([^`]+)` \| (throws |exit )?`([^`]+)` \|$/.exec(line))
-  .map(([, code, how = "", result]) => ({ code, how: how.trim(), result }));
+const rows = CALLS.map(([, code, gives]) => {
+  const [, how = "", result] = /^(?:(throws|exit) )?(.*)$/.exec(gives);
+  return { code, how, result };
+});
 
-/** A project that has panskill installed, with the repository and the package that the page names. */
+/** A project that has panskill installed, with the repository and the package that the calls name. */
 async function project() {
   const { home } = await isolate();
   const key = publisher();

@@ -1,7 +1,7 @@
 // What listSkills, getSkill and getResource answer, in a program, over HTTP and over MCP alike.
 import { isUtf8 } from "node:buffer";
 import type { ModelText } from "../../compiler/for-model.ts";
-import { compareText, decodeUtf8, type SkillFile } from "../../model/files.ts";
+import { type Content, compareText, decodeUtf8, type SkillFile } from "../../model/files.ts";
 import { RequestError } from "../../model/http/errors.ts";
 import { formatSize } from "../../model/limits.ts";
 import { lastMemoized } from "../../model/memo.ts";
@@ -74,27 +74,30 @@ export function fileAmong(files: readonly SkillFile[], wanted: string): SkillFil
 export const textOf = (bytes: Uint8Array): string | undefined =>
   isUtf8(bytes) && !bytes.includes(0) ? decodeUtf8(bytes) : undefined;
 
-export function bytesToSend({ content }: SkillFile): Uint8Array {
+export function bytesToSend({ content }: Pick<SkillFile, "content">): Uint8Array {
   if (content.size <= REPLY_LIMITS.fileBytes) return content.bytes();
   const message = `The file has ${formatSize(content.size)}, and the limit is ${formatSize(REPLY_LIMITS.fileBytes)}. It is in the skill's download.`;
   throw new RequestError(422, "file-too-large", message);
 }
 
-function readInPages(file: SkillFile) {
-  const bytes = bytesToSend(file);
+export const base64Of = ({ buffer, byteOffset, length }: Uint8Array): string =>
+  Buffer.from(buffer, byteOffset, length).toString("base64");
+
+function readInPages(content: Content) {
+  const bytes = bytesToSend({ content });
   const text = textOf(bytes);
   // With room for its quotes, a page of base64 holds whole groups of four, and so decodes by itself.
-  const pages = text === undefined ? textPages(Buffer.from(bytes).toString("base64"), ROOM + 2) : textPages(text, ROOM);
+  const pages = text === undefined ? textPages(base64Of(bytes), ROOM + 2) : textPages(text, ROOM);
   return { pages, encoding: text === undefined ? "base64" : "utf-8" };
 }
 
 /** A long file is asked for page by page, and would be read whole for each. */
 const lastReadInPages = lastMemoized(readInPages);
 
-export function getResource(files: readonly SkillFile[], wanted: string, page = 1) {
-  const file = fileAmong(files, wanted);
-  const { pages, encoding } = (page === 1 ? readInPages : lastReadInPages)(file);
-  return { path: file.path, encoding, content: pageAt(pages, page), page, pages: pages.length };
+/** What getResource answers. */
+export function pageOfFile({ path, content }: SkillFile, page = 1) {
+  const { pages, encoding } = (page === 1 ? readInPages : lastReadInPages)(content);
+  return { path, encoding, content: pageAt(pages, page), page, pages: pages.length };
 }
 
 /** Pages are measured as JSON, since a reply's limit counts the escapes too. */

@@ -3,10 +3,11 @@ import { CHANNELS, type ModelText } from "../../compiler/for-model.ts";
 import { nameFor } from "../../compiler/lower/name.ts";
 import { operationsForCatalogue, ROLE, type SkillQuery } from "../../formats/openapi/skill-api.ts";
 import { listOf } from "../../model/diagnostics.ts";
+import type { SkillFile } from "../../model/files.ts";
 import type { JsonObject } from "../../model/json.ts";
 import { memoized } from "../../model/memo.ts";
 import { uniqueNames } from "../../model/text/names.ts";
-import { getResource, type Listed, listSkills, pageAt, skillPages } from "./answers.ts";
+import { fileAmong, type Listed, listSkills, pageAt, pageOfFile, skillPages } from "./answers.ts";
 import { isLarge, toolsOfLargeApi } from "./large-api.ts";
 import type { Callable } from "./operations.ts";
 import { plainName, withPlainKeys } from "./plain-names.ts";
@@ -22,7 +23,11 @@ export interface Shelf {
   operations: readonly (readonly Callable[])[];
 }
 
-export type OpenedText = Listed & { text: ModelText };
+export type OpenedText = Listed & {
+  text: ModelText;
+  /** Calls `pageOfFile` somewhere else. */
+  readPage?(file: SkillFile, page?: number): Promise<JsonObject>;
+};
 
 const pagesOf = memoized((opened: OpenedText) => skillPages(opened, opened.text));
 
@@ -48,7 +53,10 @@ export function toolsOn(shelf: Shelf): ListedTool[] {
       const names = page === 1 && apiTools.get(opened.skill.name);
       return names ? { ...reply, instructions: preferTools(names) + reply.instructions } : reply;
     },
-    resource: async ({ name, path, page }) => getResource((await shelf.open(name)).text.files, path, page),
+    async resource({ name, path, page }) {
+      const { text, readPage = pageOfFile } = await shelf.open(name);
+      return readPage(fileAmong(text.files, path), page);
+    },
   };
   const readers = READERS.map((reader) =>
     toolOf<SkillQuery>(reader, (input) => answers[String(reader.http.rest?.[ROLE])]?.(input)),

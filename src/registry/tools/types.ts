@@ -27,11 +27,12 @@ export interface SkillTool {
   /** Up to 64 letters, digits, `_` and `-`, which every model's API takes. */
   name: string;
   description: string;
+  /** An input whose name some models' APIs refuse, such as `filter[id]`, is `filter_id` here. `execute` takes either. */
   inputSchema: ToolSchema;
   /** Absent where the result is text, or may be anything. */
   outputSchema?: ToolSchema;
-  /** The user should confirm each call. */
+  /** The user should confirm each call: the operation says so, its HTTP method is not safe, or the skill needs approval. */
   consequential: boolean;
-  /** A wrong input is a RequestError, whose message tells the model what to mend. */
+  /** A wrong input is a RequestError, whose message tells the model what to mend. It never asks the user. */
   execute(input: unknown, options?: { abortSignal?: AbortSignal }): Promise<unknown>;
 }

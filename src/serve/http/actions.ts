@@ -12,13 +12,13 @@ import { limitsTools } from "../../model/fields.ts";
 import { lastMemoized, memoized } from "../../model/memo.ts";
 import { baseName } from "../../model/paths.ts";
 import type { Skill } from "../../model/schema.ts";
-import { getResource, listSkills, pageAt } from "../../registry/tools/answers.ts";
+import { fileAmong, listSkills, pageAt } from "../../registry/tools/answers.ts";
 import type { Catalogue } from "../catalogue.ts";
 import { API_TARGETS, admitted, type Here } from "../documents.ts";
 import { notFound } from "../errors.ts";
 import { readyForSearch, unlessRefused } from "../listings.ts";
 import { findSkill, isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
-import { type Result, run } from "../threads/run.ts";
+import { type Result, run, runOnFile } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
 import type { Access } from "./access.ts";
 import { parameterReader } from "./operation-routes.ts";
@@ -35,11 +35,12 @@ const ifListed = memoized((served: ServedSkill) => {
 
 const listedOf = memoized(({ skills }: Snapshot) => mapYielding(skills, ifListed));
 
+type Reply = Response | Promise<Response>;
 type Prepared = Result<"repliesOverHttp">;
 const prepared = new WeakMap<ServedSkill, Prepared | Promise<Prepared>>();
 
 /** Once a skill's replies are there, the answer needs no promise, which would take a good part of its time. */
-function withPrepared(served: ServedSkill, answer: (ready: Prepared) => Response): Response | Promise<Response> {
+function withPrepared(served: ServedSkill, answer: (ready: Prepared) => Reply): Reply {
   let known = prepared.get(served);
   if (!known) {
     known = run("repliesOverHttp", served);
@@ -52,15 +53,19 @@ function withPrepared(served: ServedSkill, answer: (ready: Prepared) => Response
   return known instanceof Promise ? known.then(answer) : answer(known);
 }
 
-type Answer = (snapshot: Snapshot, input: SkillQuery, manualOnly: boolean) => Response | Promise<Response>;
+type Answer = (snapshot: Snapshot, input: SkillQuery, manualOnly: boolean) => Reply;
 
 const ANSWERS: Record<string, Answer> = {
   list: async (snapshot, { query, page }) =>
     jsonReply(listSkills(await readyForSearch(await listedOf(snapshot), query), query, page)),
   instructions: (snapshot, { name, page = 1 }, manualOnly) =>
     withPrepared(findSkill(snapshot, name, manualOnly), ({ replies }) => rawJsonReply(pageAt(replies, page))),
-  resource: (snapshot, { name, path, page }, manualOnly) =>
-    withPrepared(findSkill(snapshot, name, manualOnly), ({ files }) => jsonReply(getResource(files, path, page))),
+  resource(snapshot, { name, path, page }, manualOnly) {
+    const served = findSkill(snapshot, name, manualOnly);
+    return withPrepared(served, async ({ files }) =>
+      jsonReply(await runOnFile("resourcePage", served, fileAmong(files, path), page)),
+    );
+  },
 };
 
 export function addActionRoutes(app: Hono, catalogue: Catalogue, access: Access): void {

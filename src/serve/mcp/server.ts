@@ -22,7 +22,7 @@ import { forClient } from "../errors.ts";
 import { SERVE_LIMITS } from "../options.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { getPrompt, listPrompts } from "./prompts.ts";
-import { guarded, offeredToModel, skillSource } from "./skills.ts";
+import { guarded, offeredToModel, readResource, skillSource } from "./skills.ts";
 import { callTool, listTools, textResult } from "./tools.ts";
 
 /** Claude Code keeps no more of a server's instructions (code.claude.com/docs/en/mcp). */
@@ -46,6 +46,7 @@ async function mcpServerFor(catalogue: Catalogue): Promise<McpServer> {
   );
   const { server } = mcp;
   server.registerCapabilities({ tools: { listChanged: true }, prompts: { listChanged: true } });
+  server.setRequestHandler("resources/read", ({ params }) => readResource(catalogue, params.uri));
   server.setRequestHandler("prompts/list", async () => ({ prompts: await listPrompts(catalogue.snapshot) }));
   server.setRequestHandler("prompts/get", ({ params }) =>
     guarded("prompts/get", report, () => getPrompt(catalogue.snapshot, params.name, params.arguments)),

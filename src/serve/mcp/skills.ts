@@ -1,8 +1,18 @@
 // A served skill as a folder that meets the Agent Skills specification, which the skills extension asks for.
 
 import { unescape as percentDecoded } from "node:querystring";
-import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
-import { type Skill as Entry, type SkillSource, skillEntry } from "@modelcontextprotocol/server/ext/skills";
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  type ReadResourceResult,
+  ResourceNotFoundError,
+} from "@modelcontextprotocol/server";
+import {
+  type Skill as Entry,
+  SKILL_LIMITS,
+  type SkillSource,
+  skillEntry,
+} from "@modelcontextprotocol/server/ext/skills";
 import { CHANNELS } from "../../compiler/for-model.ts";
 import { format } from "../../formats/skill-md/index.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
@@ -12,18 +22,16 @@ import { omit } from "../../model/json.ts";
 import { formatSize } from "../../model/limits.ts";
 import { memoized } from "../../model/memo.ts";
 import type { Skill } from "../../model/schema.ts";
-import { bytesToSend, descriptionOf, REPLY_LIMITS, textOf } from "../../registry/tools/answers.ts";
+import { descriptionOf } from "../../registry/tools/answers.ts";
 import type { Catalogue } from "../catalogue.ts";
 import { forClient, messageOf } from "../errors.ts";
 import { bySpecName, quiet, reportNotOffered, specNameOf, unlessRefused } from "../listings.ts";
 import { isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
-import { run } from "../threads/run.ts";
+import { run, runOnFile } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
 
 const MANIFEST = "SKILL.md";
 const PAGE_SIZE = 100;
-/** What the skills extension asks a host to take of one skill, and a server to list at most. */
-const HOST_LIMITS = { files: 512, bytes: REPLY_LIMITS.fileBytes };
 
 export const uriOf = (served: ServedSkill, path = MANIFEST): string =>
   `skill://${specNameOf(served)}/${path.split("/").map(encodeURIComponent).join("/")}`;
@@ -47,7 +55,10 @@ const printed = (skill: Skill): SkillFile =>
   format.write(skill, [], { target: CHANNELS.mcp, report: quiet, confirmEachUse: false })[0] as SkillFile;
 
 async function entryFor(served: ServedSkill, files: readonly SkillFile[]): Promise<Entry> {
-  const read = await mapYielding(files, ({ path, content }) => [path, content.bytes()] as const);
+  const read = await mapYielding(
+    files,
+    async (file) => [file.path, await runOnFile("bytesOfFile", served, file)] as const,
+  );
   return skillEntry(specNameOf(served), Object.fromEntries(read));
 }
 
@@ -77,10 +88,10 @@ export const offeredToModel = memoized(async (snapshot: Snapshot) =>
 /** Past a host's limits, the entry names no file. Each can still be read by its URI. */
 async function entryWithin(served: ServedSkill, files: readonly SkillFile[]): Promise<Entry> {
   const bytes = files.reduce((sum, { content }) => sum + content.size, 0);
-  if (files.length <= HOST_LIMITS.files && bytes <= HOST_LIMITS.bytes) return entryFor(served, files);
+  if (files.length <= SKILL_LIMITS.files && bytes <= SKILL_LIMITS.bytes) return entryFor(served, files);
   const message =
     `${served.name} has ${files.length} files of ${formatSize(bytes)}, and an MCP host need take only ` +
-    `${HOST_LIMITS.files} of ${formatSize(HOST_LIMITS.bytes)}. So skills/list gives it without its files' digests, and a host may refuse it.`;
+    `${SKILL_LIMITS.files} of ${formatSize(SKILL_LIMITS.bytes)}. So skills/list gives it without its files' digests, and a host may refuse it.`;
   const hint = "Split the skill, or join its files.";
   served.settings.report(diagnostic("skill-not-offered", message, { skill: served.name, hint }));
   return { ...(await entryFor(served, files.slice(0, 1))), resources: "dynamic" };
@@ -92,17 +103,28 @@ const entryOf = memoized(async (served: ServedSkill): Promise<Entry | undefined>
   return entryWithin(served, files).catch((error) => void reportNotOffered(served, "skills/list", messageOf(error)));
 });
 
+/** Of a manual-only skill, only the files that its prompt refers to can be read. */
+async function locate(snapshot: Snapshot, uri: string): Promise<{ served?: ServedSkill; path: string }> {
+  const [, name = "", encoded = ""] = /^skill:\/\/([^/]+)\/(.+)$/.exec(uri) ?? [];
+  const served = (await mcpSkillsOf(snapshot)).get(name);
+  const path = percentDecoded(encoded);
+  return served && isManualOnly(served) && path === MANIFEST ? { path } : { served, path };
+}
+
+/** The extension would answer this too, but takes a second to spell a large file in base64. */
+export async function readResource({ snapshot, settings }: Catalogue, given: string): Promise<ReadResourceResult> {
+  const uri = URL.canParse(given) ? new URL(given).href : given;
+  const contents = await guarded("resources/read", settings.report, async () => {
+    const { served, path } = await locate(snapshot, uri);
+    const file = served && (await folderOf(served)).find((each) => each.path === path);
+    return file && runOnFile("contentsOfFile", served, file);
+  });
+  if (!contents) throw new ResourceNotFoundError(given);
+  return { contents: [{ uri, ...contents }] };
+}
+
 export function skillSource(catalogue: Catalogue): SkillSource {
   const { report } = catalogue.settings;
-
-  /** Of a manual-only skill, only the files that its prompt refers to can be read. */
-  async function locate(uri: string): Promise<{ served?: ServedSkill; path: string }> {
-    const [, name = "", encoded = ""] = /^skill:\/\/([^/]+)\/(.+)$/.exec(uri) ?? [];
-    const served = (await mcpSkillsOf(catalogue.snapshot)).get(name);
-    const path = percentDecoded(encoded);
-    return served && isManualOnly(served) && path === MANIFEST ? { path } : { served, path };
-  }
-
   return {
     async list({ cursor = "0" }) {
       if (!/^\d+$/.test(cursor)) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "The cursor is not valid.");
@@ -115,19 +137,12 @@ export function skillSource(catalogue: Catalogue): SkillSource {
     },
 
     async get(uri) {
-      const { served, path } = await locate(uri);
+      const { served, path } = await locate(catalogue.snapshot, uri);
       return guarded("skills/get", report, () => (served && path === MANIFEST ? entryOf(served) : undefined));
     },
 
-    read: (uri) =>
-      guarded("resources/read", report, async () => {
-        const { served, path } = await locate(uri);
-        const file = served && (await folderOf(served)).find((each) => each.path === path);
-        if (!file) return undefined;
-        const bytes = bytesToSend(file);
-        const text = textOf(bytes);
-        return text === undefined ? { bytes } : { text };
-      }),
+    // `readResource` answers in its place.
+    read: async () => undefined,
 
     listResources: async () =>
       mapYielding(await offeredToModel(catalogue.snapshot), (served) => ({

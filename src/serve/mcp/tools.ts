@@ -9,12 +9,18 @@ import { notFound } from "../errors.ts";
 import { readyForSearch } from "../listings.ts";
 import { operationsOf } from "../operations.ts";
 import { findSkill, type ServedSkill, type Snapshot } from "../snapshot.ts";
+import { runOnFile } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
 import { mcpSkillsOf, mcpTextOf, offeredToModel } from "./skills.ts";
 
 const textOf = memoized(async (served: ServedSkill): Promise<OpenedText> => {
   const text = (await mcpTextOf(served)) ?? notFound("That skill is not offered over MCP. The server's log says why.");
-  return { name: served.name, skill: served.skill, text };
+  return {
+    name: served.name,
+    skill: served.skill,
+    text,
+    readPage: (...args) => runOnFile("resourcePage", served, ...args),
+  };
 });
 
 /** A model may know a skill by its own name, or by its name in MCP. */

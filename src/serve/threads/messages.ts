@@ -10,12 +10,12 @@ export interface ThreadData {
   isCommandLine: boolean;
 }
 
-/** What stays with the answering thread, or is read anew by the working one. `id` counts from the last `skills`. */
-export type Lent = { is: "function"; id: number } | { is: "content"; id: number; size: number } | SkillNote;
-type SkillNote = { is: "skill"; id: number };
+/** Both threads have each resource of a skill, so a message only names it. */
+export type Resource = { is: "resource"; skill: number; path: string };
 
-/** The answering thread has each resource of a skill, so a result only names it. */
-export type Returned = { is: "resource"; skill: number; path: string };
+/** What stays with the answering thread, or is read anew by the working one. An `id` holds until the next `skills`. */
+export type Lent =
+  { is: "function"; id: number } | { is: "content"; id: number; size: number } | { is: "skill"; id: number } | Resource;
 
 export interface Order {
   job: string;
@@ -24,7 +24,7 @@ export interface Order {
   skills?: Parcel<Lent>;
 }
 
-export type Reply = { call: number; args: unknown[] } | { outcome: Parcel<Returned> };
+export type Reply = { call: number; args: unknown[] } | { outcome: Parcel<Resource> };
 
 /** Stands for a function among a call's arguments. That is a `Report`, and all was reported at the first reading. */
 export const CALLBACK = "\0callback";

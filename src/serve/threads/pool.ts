@@ -1,12 +1,13 @@
 // The working threads. One starts when none is free, and ends when it has had no work for a while.
 
 import { MessageChannel, Worker } from "node:worker_threads";
-import { memoized } from "../../model/memo.ts";
+import type { LoadedSkill } from "../../model/format.ts";
 import { byCaller } from "../../model/wording.ts";
 import { quiet } from "../listings.ts";
 import type { ServedSkill } from "../snapshot.ts";
-import { CALLBACK, type Lent, type Order, type Reply, type Returned, type ThreadData } from "./messages.ts";
+import { CALLBACK, type Lent, type Order, type Reply, type ThreadData } from "./messages.ts";
 import { isContent, type Outcome, type Parcel, pack, resultOf, unpack } from "./parcel.ts";
+import { contentAmong, resourceAmong } from "./resources.ts";
 import script from "./thread.ts?thread";
 
 /** More than a small machine has cores, so that a short job need not wait for a long one. */
@@ -16,15 +17,12 @@ const IDLE_MS = 30_000;
 const threads = new Set<Thread>();
 const waiting: (() => void)[] = [];
 
-const resourcesOf = memoized(
-  ({ loaded }: ServedSkill) => new Map(loaded.resources.map(({ path, content }) => [path, content])),
-);
-
 class Thread {
   readonly #worker: Worker;
   readonly #results = new MessageChannel();
   readonly #signal = new Int32Array(new SharedArrayBuffer(4));
   #skills: readonly ServedSkill[] = [];
+  #loaded: readonly LoadedSkill[] = [];
   /** What the thread may call back. */
   #lent: ((...args: unknown[]) => unknown)[] = [];
   #finish: ((outcome: Outcome) => void) | undefined;
@@ -59,7 +57,7 @@ class Thread {
       const outcome = await new Promise<Outcome>((finish) => {
         this.#finish = finish;
         const recipes = this.holds(skills) ? undefined : this.#hold(skills);
-        this.#worker.postMessage({ job, args: this.#pack(args), skills: recipes } satisfies Order);
+        this.#worker.postMessage({ job, args: this.#packArguments(args), skills: recipes } satisfies Order);
       });
       return resultOf(outcome);
     } finally {
@@ -72,29 +70,38 @@ class Thread {
 
   #hold(skills: readonly ServedSkill[]): Parcel<Lent> {
     this.#skills = skills;
+    this.#loaded = skills.map(({ loaded }) => loaded);
     this.#lent = [];
-    return this.#pack(skills.map(({ recipe }) => recipe));
+    return this.#lend(skills.map(({ recipe }) => recipe));
   }
 
-  #pack(value: unknown): Parcel<Lent> {
-    const lend = (call: (...args: unknown[]) => unknown): number => this.#lent.push(call) - 1;
+  #packArguments(args: unknown[]): Parcel<Lent> {
+    const ids = new Map<object, number>(this.#skills.map((served, id) => [served, id]));
+    return this.#lend(args, (each) => {
+      const id = ids.get(each);
+      if (id !== undefined) return { is: "skill", id };
+      return isContent(each) ? resourceAmong(this.#loaded, each) : undefined;
+    });
+  }
+
+  /** `shared` tells what the thread has a copy of, once it has read the skills. */
+  #lend(value: unknown, shared?: (value: object) => Lent | undefined): Parcel<Lent> {
+    const idOf = (call: (...args: unknown[]) => unknown): number => this.#lent.push(call) - 1;
     return pack<Lent>(value, (each) => {
-      if (typeof each === "function") return { is: "function", id: lend(each as () => unknown) };
-      if (isContent(each)) return { is: "content", id: lend(() => each.bytes()), size: each.size };
-      return "recipe" in each && this.#skills.includes(each as ServedSkill)
-        ? { is: "skill", id: this.#skills.indexOf(each as ServedSkill) }
-        : undefined;
+      const note = shared?.(each);
+      if (note) return note;
+      if (typeof each === "function") return { is: "function", id: idOf(each as () => unknown) };
+      return isContent(each) ? { is: "content", id: idOf(() => each.bytes()), size: each.size } : undefined;
     });
   }
 
   #take(reply: Reply): void {
-    const resource = ({ skill, path }: Returned) => resourcesOf(this.#skills[skill] as ServedSkill).get(path);
     if ("call" in reply) this.#answer(reply.call, reply.args);
-    else this.#finish?.(unpack(reply.outcome, resource) as Outcome);
+    else this.#finish?.(unpack(reply.outcome, (note) => contentAmong(this.#loaded, note)) as Outcome);
   }
 
   #answer(id: number, args: unknown[]): void {
-    const give = (outcome: Outcome): void => this.#results.port1.postMessage(this.#pack(outcome));
+    const give = (outcome: Outcome): void => this.#results.port1.postMessage(this.#lend(outcome));
     try {
       give({ result: this.#lent[id]?.(...args.map((each) => (each === CALLBACK ? quiet : each))) });
     } catch (error) {

@@ -7,8 +7,9 @@ import { own } from "../../model/json.ts";
 import { nameFlags } from "../../model/wording.ts";
 import * as jobs from "../jobs.ts";
 import { type Recipe, readAgain } from "../reading.ts";
-import { CALLBACK, type Lent, type Order, type Reply, type Returned, type ThreadData } from "./messages.ts";
+import { CALLBACK, type Lent, type Order, type Reply, type Resource, type ThreadData } from "./messages.ts";
 import { isContent, type Outcome, type Parcel, pack, resultOf, unpack } from "./parcel.ts";
+import { contentAmong, resourceAmong } from "./resources.ts";
 
 const { results, signal, isCommandLine } = workerData as ThreadData;
 const port = parentPort as MessagePort;
@@ -28,23 +29,16 @@ function call(id: number, args: unknown[] = []): unknown {
 const opened = (parcel: Parcel<Lent>): unknown =>
   unpack(parcel, (note) => {
     if (note.is === "skill") return skills[note.id];
+    if (note.is === "resource") return contentAmong(skills, note);
     if (note.is === "function") return (...args: unknown[]) => call(note.id, args);
     const bytes = () => call(note.id) as Uint8Array;
     return { size: note.size, bytes, chunks: () => [bytes()], text: () => decodeUtf8(bytes()) } satisfies Content;
   });
 
-function packed(outcome: Outcome): Parcel<Returned> {
-  let notes: Map<Content, Returned> | undefined;
-  return pack<Returned>(outcome, (value) => {
-    if (!isContent(value)) return undefined;
-    notes ??= new Map(
-      skills.flatMap(({ resources }, skill) =>
-        resources.map(({ path, content }) => [content, { is: "resource", skill, path }] as const),
-      ),
-    );
-    return notes.get(value) ?? { is: "memory", data: value.bytes() };
-  });
-}
+const packed = (outcome: Outcome): Parcel<Resource> =>
+  pack<Resource>(outcome, (value) =>
+    isContent(value) ? (resourceAmong(skills, value) ?? { is: "memory", data: value.bytes() }) : undefined,
+  );
 
 if (isCommandLine) nameFlags();
 port.on("message", async (order: Order) => {
