@@ -13,7 +13,7 @@ import { bySpecName, quiet, specNameOf, unlessRefused } from "../listings.ts";
 import { isManualOnly, type ServedSkill, type Snapshot } from "../snapshot.ts";
 import { run } from "../threads/run.ts";
 import { mapYielding } from "../yielding.ts";
-import { bytesReply, jsonReply } from "./replies.ts";
+import { bytesReply, jsonListReply, jsonReply } from "./replies.ts";
 
 const WHERE = "the well-known index";
 const STARGRAPH = targetNamed("stargraph");
@@ -70,6 +70,6 @@ export function addIndexRoutes(app: Hono, catalogue: Catalogue): void {
     if (kind !== "skills") return jsonReply({ detail: `unknown registry kind: '${kind}'` }, 404);
     // Stargraph tells skills of one name apart by their namespaces, and has no manual-only ones.
     const offered = catalogue.snapshot.everyNamespace.filter((served) => !isManualOnly(served));
-    return jsonReply(await mapYielding(offered, recordOf));
+    return jsonListReply(await mapYielding(offered, recordOf));
   });
 }

@@ -2,6 +2,7 @@
 
 import { stringifyJson } from "../../model/json.ts";
 import type { RequestError } from "../errors.ts";
+import { mapYielding } from "../yielding.ts";
 
 /** Whatever a reply holds, no browser takes it for a page of this origin. */
 const INERT = {
@@ -21,6 +22,14 @@ export const rawJsonReply = (json: string | Uint8Array, status = 200): Response 
   new Response(json, { status, headers: JSON_HEADERS });
 
 export const jsonReply = (value: unknown, status?: number): Response => rawJsonReply(stringifyJson(value), status);
+
+/** For a list that may be too long to spell in one turn. */
+export async function jsonListReply(items: readonly unknown[]): Promise<Response> {
+  const parts = await mapYielding(items.entries(), ([index, item]) =>
+    Buffer.from((index ? "," : "") + stringifyJson(item)),
+  );
+  return new Response(ReadableStream.from([Buffer.from("["), ...parts, Buffer.from("]")]), { headers: JSON_HEADERS });
+}
 
 export function errorReply({ status, code, message, field }: RequestError, headers?: Record<string, string>): Response {
   return new Response(JSON.stringify({ error: { code, message, field } }), {
