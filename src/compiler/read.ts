@@ -31,6 +31,11 @@ export interface ReadOptions extends Pick<ReadContext, "conflictPolicy">, Omit<A
   trusted?: boolean;
 }
 
+interface Reading extends ReadOptions {
+  /** Only the files that it needs are wanted, so a text that may only call other skills is not searched. */
+  withoutCalls?: boolean;
+}
+
 const hasCarry = (source: SkillSource): boolean =>
   source.folderName !== undefined && source.file(CARRY_FILE) !== undefined;
 
@@ -42,7 +47,7 @@ export const partsFor = (source: SkillSource): (Part | false)[] => [
 ];
 
 /** Throws a SkillError if the skill is broken. */
-export async function readSkill(found: SkillSource, options: ReadOptions, report: Report): Promise<LoadedSkill> {
+export async function readSkill(found: SkillSource, options: Reading, report: Report): Promise<LoadedSkill> {
   const source = withKind(found);
   const toolkit = await toolkitWith(
     ...partsFor(source),
@@ -71,7 +76,7 @@ export function readSkillWith(
 function readInside(
   toolkit: Toolkit,
   source: SkillSource,
-  options: ReadOptions,
+  options: Reading,
   report: Report,
 ): { loaded: LoadedSkill; finding?: Finding } {
   const location = source.realPath ?? source.location;
@@ -117,7 +122,7 @@ function readInside(
   };
   if (alias !== undefined && alias !== skill.name)
     loaded = { ...loaded, skill: { ...loaded.skill, name: alias }, ownName: skill.name };
-  const [texts, record] = [referringTexts(loaded), carry?.references];
+  const [texts, record] = [referringTexts(loaded, options), carry?.references];
   if (texts.size === 0 && !record) return { loaded };
   const readNeighbour = (other: SkillSource): LoadedSkill | undefined =>
     partsFor(other).every((part) => !part || toolkit[part])

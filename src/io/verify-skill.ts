@@ -6,9 +6,9 @@ import { fail, unlessFaulty } from "../model/diagnostics.ts";
 import { type Content, decodeUtf8, SIGNATURE_FILE, signaturePathOf } from "../model/files.ts";
 import type { SkillSource } from "../model/format.ts";
 import { confine, joinPath } from "../model/paths.ts";
-import { type Entry, isSignature, sourceLimitedTo } from "../signing/entries.ts";
+import { type Entry, isSignature, type ListedSource, sourceLimitedTo } from "../signing/entries.ts";
 import type { PublicKey } from "../signing/keys.ts";
-import { neededFiles, signedOutside } from "../signing/needs.ts";
+import { signedOutside } from "../signing/needs.ts";
 import { statementIn } from "../signing/read-statement.ts";
 import type { Subject } from "../signing/statement.ts";
 import {
@@ -41,15 +41,14 @@ export function verifySource(
   keys: readonly PublicKey[],
   { neighbours = [], ...how }: How & { neighbours?: Entry[] } = {},
 ): SourceVerification {
-  const { location, folderName, outside } = source;
+  const { location, folderName } = source;
   const options = { ...optionsFor(source), threshold: how.threshold };
   return verificationOf(folderName === undefined ? joinPath(location, source.manifest.path) : location, () => {
     const entries = folderName === undefined ? entriesOfLoneFile(source, neighbours) : entriesOf(source);
     const findings = checkFiles(entries, keys, options);
     if (findings.diagnostics?.length) return findings;
     const signed = findings.statement?.predicate.needs ?? [];
-    const paths = signed.map(({ name }) => name);
-    const needs = pinnedAmong(neededFiles(paths, entries, outside), signed, location);
+    const needs = pinnedAmong(findings.needs ?? [], signed, location);
     const own = pinnedAmong(entries, findings.subjects ?? [], location);
     return { ...findings, source: limitedTo(source, own, needs, keys, how) };
   });
@@ -77,15 +76,29 @@ export function limitedTo(
   around: readonly Entry[],
   keys: readonly PublicKey[],
   how: How,
-): SkillSource {
+): ListedSource {
   const limited = sourceLimitedTo(source, entries, around);
   const others = new Map<string, SkillSource | undefined>();
   const verified = (other: SkillSource): SkillSource | undefined => {
     const file = joinPath(other.location, other.manifest.path);
-    if (!others.has(file)) others.set(file, how.asCommand?.(other, keys) ?? verifySource(other, keys, how).source);
+    if (!others.has(file)) others.set(file, verifiedNeighbour(other, keys, how));
     return others.get(file);
   };
-  return { ...limited, outside: signedOutside(limited, around, verified) };
+  return { ...limited, signedNeeds: around, outside: signedOutside(limited, around, verified) };
+}
+
+/** The skills of a set refer to each other, and each is verified once. What it gives checks each reading again. */
+const verifiedOnes = new WeakMap<
+  SkillSource,
+  { keys: readonly PublicKey[]; threshold?: number; source: SkillSource }
+>();
+
+function verifiedNeighbour(other: SkillSource, keys: readonly PublicKey[], how: How): SkillSource | undefined {
+  const known = verifiedOnes.get(other);
+  if (known?.keys === keys && known.threshold === how.threshold) return known.source;
+  const source = how.asCommand?.(other, keys) ?? verifySource(other, keys, how).source;
+  if (source) verifiedOnes.set(other, { keys, threshold: how.threshold, source });
+  return source;
 }
 
 export function pinnedAmong(entries: readonly Entry[], signed: readonly Subject[], location: string): Entry[] {

@@ -16,6 +16,9 @@ export async function allIn(path: string, { nested }: FindOptions, report: Repor
   const { skills: found = [], packages = [], faults = [] } = offer ?? {};
   const commands = found.filter(({ command, memberOf }) => command !== undefined && !memberOf);
   const hasMore = packages.length + commands.length > 0;
+  // With nothing but sound skills, a plain search would find the same. It knows no plugin's dialect.
+  if (!hasMore && faults.length === 0 && found.length > 0 && found.every(({ folderName }) => folderName !== undefined))
+    return { skills: found.map(({ dialect: _, ...skill }) => skill), packages };
   const isOneFile = hasMore && follow(path)?.stats.isFile();
   const told: Diagnostic[] = [];
   const skills = isOneFile ? [] : findLocalSkills(path, (each) => told.push(each), { nested });

@@ -9,7 +9,6 @@ import { manifestOf } from "../compiler/read-each.ts";
 import { alteredByGit } from "../io/disk/git.ts";
 import { listFolder } from "../io/disk/listing.ts";
 import { follow } from "../io/disk/paths.ts";
-import { withLock } from "../io/output/workspace.ts";
 import { attempt, type Report } from "../model/diagnostics.ts";
 import { SIGNATURE_FILE, type SkillFile, signaturePathOf } from "../model/files.ts";
 import { unlessEmpty } from "../model/json.ts";
@@ -54,7 +53,7 @@ export async function signParts(
         kind,
       );
       const statement = statementOf(files, { ...claims, target: UNCOMPILED });
-      const signers = await withLock(folder, () => putSignature({ location, path, kind }, statement, signer, report));
+      const signers = await putSignature({ location, path, kind }, statement, signer, report);
       signed.push({
         kind,
         name: claims.name,

@@ -3,14 +3,12 @@
 import { join } from "node:path";
 import { VERBATIM } from "../io/disk/git.ts";
 import { diskFolder } from "../io/disk/local.ts";
-import { putFile } from "../io/output/write-file.ts";
+import { stampOf, swapFile } from "../io/output/swap-file.ts";
 import { diagnostic, fail, listOf, type Report, unlessFaulty } from "../model/diagnostics.ts";
-import type { SkillFile } from "../model/files.ts";
 import { sameJson } from "../model/json.ts";
 import { canonicalJson } from "../model/text/canonical.ts";
 import { type Envelope, parseEnvelope, signStatement } from "../signing/envelope.ts";
 import { type Signer, signerId } from "../signing/keys.ts";
-import { parseStatement } from "../signing/read-statement.ts";
 import type { Statement } from "../signing/statement.ts";
 
 export interface SignedSkill {
@@ -24,24 +22,41 @@ export interface SignedSkill {
   signers: string[];
 }
 
+interface Place {
+  location: string;
+  path: string;
+  kind?: string;
+  /** Whether an earlier statement's needed files will do, where they are not the same. */
+  isMetBy?(earlier: Statement): boolean;
+}
+
 /** Gives the ids of its signers. */
 export async function putSignature(
-  { location, path, kind = "skill" }: { location: string; path: string; kind?: string },
+  place: Place,
   statement: Statement,
   signer: Signer,
   report: Report,
 ): Promise<string[]> {
-  // The folder is listed again, since another signer may have been here while this one waited.
-  const earlier = envelopeIn(diskFolder(location || ".").file(path));
-  const shared = earlier && statementToShare(earlier, statement);
+  const { location, path, kind = "skill" } = place;
+  const file = join(location, path);
+  const stamp = stampOf(file);
+  const stored = stamp === undefined ? undefined : diskFolder(location || ".").file(path);
+  const earlier = stored && unlessFaulty(() => parseEnvelope(stored));
+  const shared = earlier && (await statementToShare(earlier, statement, place));
   const signature = await signStatement(path, shared ?? statement, signer, shared && earlier.signatures);
-  putFile(join(location, path), signature.content.bytes());
-  const dropped = shared ? [] : idsIn(earlier).filter((each) => each !== signerId(signer));
-  if (dropped.length > 0) {
-    const message = `The ${kind} has changed since ${listOf(dropped)} signed it, so only the new signature remains.`;
+  const text = signature.content.text();
+  const isThere = shared && !stored?.linksTo && stored?.content.text() === text;
+  // Where another signer was here meanwhile, this one signs what that one left.
+  if (!isThere && !(await swapFile(file, stamp, text))) return putSignature(place, statement, signer, report);
+
+  const id = signerId(signer);
+  const others = earlier?.signatures.flatMap(({ keyId }) => (keyId && keyId !== id ? keyId : [])) ?? [];
+  if (shared) return parseEnvelope(signature).signatures.flatMap(({ keyId }) => keyId ?? []);
+  if (others.length > 0) {
+    const message = `The ${kind} has changed since ${listOf(others)} signed it, so only the new signature remains.`;
     report(diagnostic("signature-replaced", message, { file: location, skill: statement.predicate.name }));
   }
-  return idsIn(envelopeIn(signature));
+  return id ? [id] : [];
 }
 
 export function refuseAltered(altered: readonly string[], file: string, kind = "skill"): void {
@@ -51,19 +66,12 @@ export function refuseAltered(altered: readonly string[], file: string, kind = "
   fail("line-ends-differ", message, { file, hint });
 }
 
-const envelopeIn = (file?: SkillFile): Envelope | undefined => file && unlessFaulty(() => parseEnvelope(file));
-
-const idsIn = (envelope?: Envelope): string[] => envelope?.signatures.flatMap(({ keyId }) => keyId ?? []) ?? [];
-
 /** A second signer signs the first one's statement, if it is about the same files and all of it is understood. */
-function statementToShare(envelope: Envelope, statement: Statement): Statement | undefined {
+async function statementToShare(envelope: Envelope, statement: Statement, { isMetBy }: Place): Promise<Statement | undefined> {
+  const { parseStatement } = await import("../signing/read-statement.ts");
   const earlier = unlessFaulty(() => parseStatement(envelope));
-  const covered = ({ subject, predicate: { name, needs = [], listings = [] } }: Statement) => [
-    name,
-    subject,
-    needs,
-    listings,
-  ];
-  const isSame = earlier && sameJson(covered(earlier), covered(statement));
-  return isSame && Buffer.from(canonicalJson(earlier)).equals(envelope.payload) ? earlier : undefined;
+  const covered = ({ subject, predicate: { name, listings = [] } }: Statement) => [name, subject, listings];
+  if (!earlier || !sameJson(covered(earlier), covered(statement))) return undefined;
+  const hasNeeds = sameJson(earlier.predicate.needs ?? [], statement.predicate.needs ?? []) || isMetBy?.(earlier);
+  return hasNeeds && Buffer.from(canonicalJson(earlier)).equals(envelope.payload) ? earlier : undefined;
 }

@@ -4,9 +4,9 @@
 import { readdirSync, realpathSync } from "node:fs";
 import { manifestAmong } from "../compiler/find/find.ts";
 import { checkDepth, isLitter } from "../compiler/find/folder.ts";
-import { follow } from "../io/disk/paths.ts";
+import { childPath, follow } from "../io/disk/paths.ts";
 import { diagnostic, listOf, type Report } from "../model/diagnostics.ts";
-import { SIGNATURE_FILE } from "../model/files.ts";
+import { compareText, SIGNATURE_FILE } from "../model/files.ts";
 import { OMS_FILE, OMS_MODEL_FILE } from "../model/oms.ts";
 import { baseName, joinPath } from "../model/paths.ts";
 import { childrenByFolder, type Entry } from "../signing/entries.ts";
@@ -19,44 +19,56 @@ export interface Tree {
 
 export const FOLDER_SIGNATURES = [SIGNATURE_FILE, OMS_FILE, OMS_MODEL_FILE];
 
-function search(namesIn: (folder: string) => string[], isFolder: (path: string) => boolean, folder = ""): Tree {
-  checkDepth(folder.split("/").length);
-  const paths = namesIn(folder).map((name) => joinPath(folder, name));
-  const files = paths.filter((path) => !isFolder(path));
-  const manifest = manifestAmong(files.map(baseName));
-  const skill = { folders: [folder], outside: [] };
-  const holds = (name: string): boolean => files.includes(joinPath(folder, name));
-  if (holds(SIGNATURE_FILE) || holds(OMS_FILE) || (manifest && manifest.format !== "openapi")) return skill;
+/** The names in a folder. */
+type Lister = (folder: string) => Record<"files" | "folders", string[]>;
 
-  const below = paths
-    .filter((path) => path !== ".git" && isFolder(path))
-    .map((path) =>
-      baseName(path) === "node_modules" ? { folders: [], outside: [`${path}/`] } : search(namesIn, isFolder, path),
-    );
+function search(list: Lister, folder = ""): Tree {
+  checkDepth(folder.split("/").length);
+  const { files, folders: inner } = list(folder);
+  const manifest = manifestAmong(files);
+  const skill = { folders: [folder], outside: [] };
+  if (files.includes(SIGNATURE_FILE) || files.includes(OMS_FILE) || (manifest && manifest.format !== "openapi"))
+    return skill;
+
+  const below = inner
+    .map((name) => joinPath(folder, name))
+    .filter((path) => path !== ".git")
+    .map((path) => (baseName(path) === "node_modules" ? { folders: [], outside: [`${path}/`] } : search(list, path)));
   const folders = below.flatMap((tree) => tree.folders);
   // An OpenAPI document is a skill only where no other lies below it, and so is a folder that was signed as a model.
-  if ((manifest || holds(OMS_MODEL_FILE)) && folders.length === 0) return skill;
+  if ((manifest || files.includes(OMS_MODEL_FILE)) && folders.length === 0) return skill;
   // Beside the skills, nothing loads what a file manager or panskill leaves.
-  const outside = files.filter((path) => !isLitter(baseName(path)));
+  const outside = files.flatMap((name) => (isLitter(name) ? [] : joinPath(folder, name)));
   return { folders, outside: [...outside, ...below.flatMap((tree) => tree.outside)] };
 }
 
 /** Follows links to folders, as runtimes do when they look for skills, and enters each folder once. */
 export function treeOnDisk(top: string): Tree {
   const seen = new Set<string>();
-  const namesIn = (folder: string): string[] => {
-    const realPath = realpathSync.native(joinPath(top, folder) || ".");
-    if (seen.has(realPath)) return [];
+  const realPaths = new Map([["", realpathSync.native(top || ".")]]);
+  return search((folder) => {
+    const realPath = realPaths.get(folder) as string;
+    const names: ReturnType<Lister> = { files: [], folders: [] };
+    if (seen.has(realPath)) return names;
     seen.add(realPath);
-    return readdirSync(realPath).sort();
-  };
-  return search(namesIn, (path) => follow(joinPath(top, path))?.stats.isDirectory() === true);
+    for (const entry of readdirSync(realPath, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name))) {
+      const path = childPath(realPath, entry.name);
+      const linked = entry.isSymbolicLink() ? follow(path) : undefined;
+      const isFolder = (linked?.stats ?? entry).isDirectory();
+      if (isFolder) realPaths.set(joinPath(folder, entry.name), linked?.realPath ?? path);
+      names[isFolder ? "folders" : "files"].push(entry.name);
+    }
+    return names;
+  });
 }
 
 export function treeAmong(entries: readonly Entry[]): Tree {
   const children = childrenByFolder(entries);
-  const namesIn = (folder: string): string[] => [...(children.get(folder) ?? [])];
-  return search(namesIn, (path) => children.has(path));
+  return search((folder) => {
+    const names = [...(children.get(folder) ?? [])];
+    const isFolder = (name: string): boolean => children.has(joinPath(folder, name));
+    return { files: names.filter((name) => !isFolder(name)), folders: names.filter(isFolder) };
+  });
 }
 
 const PAPERWORK = [

@@ -30,7 +30,6 @@ import { formatSize, LIMITS } from "../model/limits.ts";
 import { baseName, confine, folderOf, joinPath } from "../model/paths.ts";
 import { filesReadWith, resolveLinks } from "../signing/entries.ts";
 import type { Identity, PublicKey } from "../signing/keys.ts";
-import { neededFiles } from "../signing/needs.ts";
 import { type Verification, verifyFiles } from "../signing/verify.ts";
 import { archiveDigest, INDEX_FILE, INDEX_FOLDER, verifyIndex } from "../signing/well-known.ts";
 import { allIn } from "./all-in.ts";
@@ -94,7 +93,14 @@ export async function verify(path: string | readonly string[], options: VerifyOp
       ? undefined
       : await (await import("./rebuild.ts")).rebuilder([sources].flat(), { ...options, avoid: paths });
   async function take(location: string, verification: Verification): Promise<void> {
-    const { subjects, statement, diagnostics: faults, name = basename(resolve(location)), ...findings } = verification;
+    const {
+      subjects,
+      needs,
+      statement,
+      diagnostics: faults,
+      name = basename(resolve(location)),
+      ...findings
+    } = verification;
     const unlike = findings.ok ? await rebuild?.(location, verification) : undefined;
     for (const found of [...faults, ...(unlike ?? [])]) report({ skill: name, ...found });
     if (findings.ignored) {
@@ -154,13 +160,18 @@ async function verifyTree(top: string, run: Run): Promise<void> {
     (path) => /\.(md|mdc|toml|json|ya?ml)$/i.test(path) && outside.has(`${path}.sig`),
   );
   if (!isPublished && !hasPlugins && documents.length + folders.length === 0) failOnEmpty(top);
+  const root = diskFolder(top);
   for (const folder of folders) {
     const location = folder === "" ? top : joinPath(top, folder);
     await attempt(location, run.report, () => {
-      const around = outsideIn(diskFolder(location, [], location, top));
+      const around = lazily(() => {
+        const place = root.locate(folder);
+        // A skill behind a link that leaves the tree has its own surroundings.
+        return outsideIn((typeof place !== "string" && place.folder) || diskFolder(location, [], location, top));
+      });
       const options = { ...ON_DISK, ...run, location, outside: around };
       const verification = verifyFiles(listFolder(location, location), run.keys, options);
-      for (const path of neededBy(verification, folder, around)) outside.delete(path);
+      for (const path of neededBy(verification, folder)) outside.delete(path);
       return run.take(location, verification);
     });
   }
@@ -195,10 +206,19 @@ async function verifyPlugins(top: string, outside: Set<string>, run: Run): Promi
 }
 
 /** The files of a tree that the signature of the skill in `folder` covers outside it. */
-const neededBy = ({ statement }: Verification, folder: string, around: Outside): string[] =>
-  neededFiles(statement?.predicate.needs?.map(({ name }) => name) ?? [], [], around)
-    .flatMap(({ path, linksTo = path }) => [path, linksTo])
-    .flatMap((path) => confine(path, folder) ?? []);
+const neededBy = ({ needs = [] }: Verification, folder: string): string[] =>
+  needs.flatMap(({ path, linksTo = path }) => [path, linksTo]).flatMap((path) => confine(path, folder) ?? []);
+
+/** Most skills need nothing from outside. */
+function lazily(open: () => Outside): Pick<Outside, "lookUp"> {
+  let outside: Outside | undefined;
+  return {
+    lookUp(path) {
+      outside ??= open();
+      return outside.lookUp(path);
+    },
+  };
+}
 
 const failOnEmpty = (path: string): never => fail("no-skills", `There is no skill and no signature in ${path}.`);
 
@@ -213,7 +233,7 @@ async function verifyArchive(path: string, bytes: Uint8Array, run: Run): Promise
     const place = top.locate(folder);
     const around = outsideIn((typeof place !== "string" && place.folder) || top);
     const verification = verifyFiles(entriesBelow(entries, folder), run.keys, { ...run, location, outside: around });
-    for (const needed of neededBy(verification, folder, around)) outside.delete(needed);
+    for (const needed of neededBy(verification, folder)) outside.delete(needed);
     await run.take(location, verification);
   }
   for (const extra of outside) {

@@ -14,7 +14,11 @@ export interface Entry extends SkillFile {
 }
 
 /** A source from an archive, or a verified one, also knows the entries that are no part of the skill. */
-export type ListedSource = SkillSource & { readonly entries?: readonly Entry[] };
+export type ListedSource = SkillSource & {
+  readonly entries?: readonly Entry[];
+  /** The files outside its folder that its signature covers. */
+  readonly signedNeeds?: readonly SkillFile[];
+};
 
 export const linkEntry = (path: string, target: string): Entry => ({ ...memoryFile(path, target), kind: "link" });
 

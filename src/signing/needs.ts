@@ -1,11 +1,12 @@
 // The files outside a skill's folder that its signature covers: those that it refers to, and those behind its links.
 
 import { isOutside } from "../compiler/find/skill-files.ts";
+import { resolve } from "../compiler/references/paths.ts";
 import { fail } from "../model/diagnostics.ts";
 import type { SkillFile } from "../model/files.ts";
 import type { Found, Neighbour, Outside, SkillSource } from "../model/format.ts";
 import { joinPath } from "../model/paths.ts";
-import { type Entry, isBehind } from "./entries.ts";
+import { type Entry, isBehind, type ListedSource } from "./entries.ts";
 
 const filesOf = (found?: Found): SkillFile[] => (found && "files" in found ? found.files() : []);
 
@@ -19,14 +20,17 @@ function changingFiles(outside: Outside, change: (file: SkillFile) => SkillFile)
   };
 }
 
-/** The same skill, which puts each outside file that it reads into `used`. */
+/** The same skill, which puts each outside file that it reads into `used`. A call brings no file, so none is looked up. */
 export function notingNeeds(source: SkillSource, used: Map<string, SkillFile>): SkillSource {
   const { outside } = source;
   const note = (file: SkillFile): SkillFile => {
     used.set(file.path, file);
     return file;
   };
-  return { ...source, outside: outside && { ...outside, lookUp: changingFiles(outside, note) } };
+  return {
+    ...source,
+    outside: outside && { ...outside, lookUp: changingFiles(outside, note), skillCalled: () => undefined },
+  };
 }
 
 /** All that lies behind those links among the entries which lead out of the skill. */
@@ -37,7 +41,11 @@ export const linkedFiles = ({ outside }: SkillSource, entries: readonly Entry[])
   });
 
 /** What lies at the signed paths now, and whatever else a signed link to a folder has come to hold. */
-export function neededFiles(paths: readonly string[], entries: readonly Entry[], outside?: Outside): SkillFile[] {
+export function neededFiles(
+  paths: readonly string[],
+  entries: readonly Entry[],
+  outside?: Pick<Outside, "lookUp">,
+): SkillFile[] {
   const links = entries.filter((entry) => paths.some((path) => isBehind(entry, path)));
   const others = paths.filter((path) => !links.some((link) => isBehind(link, path)));
   return [...links.map(({ path }) => path), ...others].flatMap((path) => filesOf(outside?.lookUp(path)));
@@ -45,12 +53,12 @@ export function neededFiles(paths: readonly string[], entries: readonly Entry[],
 
 /**
  * What lies around a verified skill, as far as a trusted signature covers it: the skill's own, which lists `signed`,
- * or that of the neighbour that holds it. `verified` gives a neighbour with only its signed bytes, if it has any.
+ * or that of a neighbour that holds it or needs it too. `verified` gives a neighbour with only its signed bytes, if it has any.
  */
 export function signedOutside(
   skill: SkillSource,
   signed: readonly SkillFile[],
-  verified: (neighbour: SkillSource) => SkillSource | undefined,
+  verified: (neighbour: SkillSource) => ListedSource | undefined,
 ): Outside | undefined {
   const { outside, location, manifest } = skill;
   if (!outside) return undefined;
@@ -64,9 +72,10 @@ export function signedOutside(
     const { content, executable } =
       own ??
       inNeighbour(linksTo) ??
+      neededByNeighbour(linksTo) ??
       refuse(
         `The skill needs ${path}, which no trusted signature covers.`,
-        "Its publisher signs it again with `panskill sign`, which covers the files that it needs.",
+        "Its publisher signs it again with `panskill sign`, along with the skills that it refers to.",
       );
     return { ...file, content, executable };
   }
@@ -75,6 +84,20 @@ export function signedOutside(
     const found = outside?.lookUp(path);
     const holder = found && "files" in found ? found.within : undefined;
     return holder && verified(holder.source)?.file(path.slice(holder.path.length + 1));
+  }
+
+  /** The skills whose files were asked for, by their paths. */
+  const met = new Map<string, SkillSource>();
+  const lookUp = changingFiles(outside, covered);
+
+  function neededByNeighbour(path: string): SkillFile | undefined {
+    const wanted = placeFrom(skill, path);
+    for (const neighbour of met.values()) {
+      const isWanted = (file: SkillFile): boolean => placeFrom(neighbour, file.linksTo ?? file.path) === wanted;
+      const file = verified(neighbour)?.signedNeeds?.find(isWanted);
+      if (file) return file;
+    }
+    return undefined;
   }
 
   function skillCalled(name: string, plugin?: string): Neighbour | undefined {
@@ -89,5 +112,14 @@ export function signedOutside(
     return { ...neighbour, source };
   }
 
-  return { ...outside, lookUp: changingFiles(outside, covered), skillCalled };
+  function meeting(path: string): Found {
+    const found = lookUp(path);
+    if ("files" in found && found.within) met.set(found.within.path, found.within.source);
+    return found;
+  }
+
+  return { ...outside, lookUp: meeting, skillCalled };
 }
+
+const placeFrom = ({ realPath, location }: SkillSource, path: string): string =>
+  resolve((realPath ?? location).replaceAll("\\", "/"), path);

@@ -1,6 +1,7 @@
 // What every signature scheme gives, so that one verifier serves them all.
 
 import type { Diagnostic } from "../model/diagnostics.ts";
+import type { SkillFile } from "../model/files.ts";
 import type { Outside } from "../model/format.ts";
 import type { FormatId } from "../model/target.ts";
 import type { Differences } from "./differences.ts";
@@ -18,7 +19,7 @@ export interface VerifyFilesOptions {
   /** For a lone file, whose name does not tell its format. */
   manifest?: { name: string; format: FormatId };
   /** What lies around the skill. Without it, each file that the signature lists there counts as removed. */
-  outside?: Outside;
+  outside?: Pick<Outside, "lookUp">;
 }
 
 export interface Scheme {
@@ -51,6 +52,8 @@ export interface Signature {
 export interface Coverage extends Differences {
   /** The files that it vouches for. */
   subjects: Subject[];
+  /** What lies now at the paths that it lists outside the skill's folder. */
+  needs?: SkillFile[];
   /** The files that it passes over by its own rules. They may hold anything. */
   ignored?: string[];
 }

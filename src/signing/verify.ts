@@ -1,7 +1,7 @@
 // One skill's entries against the keys that the verifier trusts. No key is ever taken from the skill.
 
 import { diagnostic, diagnosticsOf, fail, plural } from "../model/diagnostics.ts";
-import { byPath } from "../model/files.ts";
+import { byPath, type SkillFile } from "../model/files.ts";
 import { type Differences, noDifferences } from "./differences.ts";
 import { type Entry, isCovered, isSignature } from "./entries.ts";
 import type { Identity, PublicKey } from "./keys.ts";
@@ -29,6 +29,8 @@ export interface Verification extends Differences {
   statement?: Statement;
   /** The files that the signers vouch for. */
   subjects: Subject[];
+  /** What lies at the paths that the signers list outside the skill's folder. */
+  needs?: SkillFile[];
   /** The files that the signature passes over. They are no part of the verified skill. */
   ignored?: string[];
 }
@@ -107,10 +109,10 @@ function checkScheme(
   if (!signature) return undefined;
   const { name, statement, isEmbedded } = signature;
   const signers = signature.signers(usable);
-  const { subjects, ignored, ...found } = { ...signature.compare(), scheme: scheme.name };
+  const { subjects, needs, ignored, ...found } = { ...signature.compare(), scheme: scheme.name };
   // It cannot vouch for this skill, whoever made it.
   if (isEmbedded && found.diagnostics.length > 0) return found;
-  if (Array.isArray(signers)) return { ...found, signers, name, statement, subjects, ignored };
+  if (Array.isArray(signers)) return { ...found, signers, name, statement, subjects, needs, ignored };
   if (signers.code !== "signature-invalid") return { ...found, diagnostics: [signers, ...found.diagnostics] };
   // What a broken signature lists means nothing.
   return { scheme: scheme.name, changed: isEmbedded ? [file.path] : [], diagnostics: [signers] };

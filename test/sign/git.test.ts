@@ -68,9 +68,9 @@ test("a lone file is refused too, unless its own signature, which covers no line
   expect(codesOf(await sign(at("lone.md"), { ...ALICE, publisher: "example.com" }))).toEqual([]);
 });
 
-test("git is asked once for a repository, however many skills it has", () => {
+test("git is asked once for the attributes of a repository and once for its config, however many skills it has", () => {
   const { cwd, at } = project({ "a/SKILL.md": skillMd("a"), "b/SKILL.md": skillMd("b") });
   git(cwd, "init");
   expect(panskill("sign a b tides --key alice.key", { cwd, env: { GIT_TRACE: at("trace") } }).status).toBe(0);
-  expect(run(cwd, "grep", "-c", "built-in", "trace")).toBe("1\n");
+  expect(run(cwd, "grep", "-c", "built-in", "trace")).toBe("2\n");
 });

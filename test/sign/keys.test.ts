@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { forShell } from "../../src/io/keys/command-signer.ts";
 import { loadPublicKeys, sign, verify, verifyBytes } from "../../src/sign.ts";
+import { signersOf } from "../../src/signing/keys.ts";
 import { panskill } from "../support/cli.ts";
 import { ALICE, BOB, codesOf, project, run } from "./support.ts";
 
@@ -112,4 +113,14 @@ test("a signer command names the message in one way on every system", () => {
   const command = 'sign -in "$PANSKILL_MESSAGE" ${PANSKILL_MESSAGE}';
   expect(forShell(command, "win32")).toBe('sign -in "%PANSKILL_MESSAGE%" %PANSKILL_MESSAGE%');
   expect(forShell(command, "linux")).toBe(command);
+});
+
+test("a signature that names a stranger's key is tried with no other, and one that names none with each", () => {
+  const message = Uint8Array.of(1);
+  const keys = loadPublicKeys([BOB.pub, ALICE.pub]);
+  const found = (keyId, hasFreeIds = false) =>
+    signersOf({ message, signatures: [{ keyId, bytes: ALICE.signer.sign(message) }], hasFreeIds }, keys).length;
+  const strangers = `sha256:${"0".repeat(64)}`;
+  expect([found(ALICE.id), found(undefined), found("team-2027"), found(strangers, true)]).toEqual([1, 1, 1, 1]);
+  expect(found(strangers)).toBe(0);
 });

@@ -24,9 +24,8 @@ export const DOLLARED = /\$(?<![^ \t\n`("'*]\$)[a-z][\w:-]*\w(?![\w/:=-]|\.\w)/g
 /** A nested skill may be renamed, so a link to it does not hold by itself. */
 export const NESTED_LINK = /SKILL\.md[)#]/;
 
-const mayRefer = (text: string): boolean =>
-  ["../", "_PLUGIN_ROOT", "{extensionPath}"].some((mark) => text.includes(mark)) ||
-  [SLASHED, QUALIFIED].some((call) => text.search(call) !== -1);
+const mayLeave = (text: string): boolean =>
+  ["../", "_PLUGIN_ROOT", "{extensionPath}"].some((mark) => text.includes(mark));
 
 export const isScript = (path: string): boolean => /\.(sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl)$/.test(path);
 
@@ -50,16 +49,20 @@ export function textOf({ content }: SkillFile): string | undefined {
 }
 
 /** The body, the Markdown files and the scripts that may lead out of the skill, by their paths. */
-export function referringTexts({ skill, resources, source }: LoadedSkill): Map<string, string> {
+export function referringTexts(
+  { skill, resources, source }: LoadedSkill,
+  { withoutCalls = false } = {},
+): Map<string, string> {
   const hasNested = resources.some(({ path }) => isSkillMd(path));
   const hasAliases = hasAliasedSubagents(source);
   const hasDollars = callsWithDollar(skill);
-  const refers = (text: string): boolean =>
+  const mayCall = (text: string): boolean =>
     hasAliases ||
-    mayRefer(text) ||
+    [SLASHED, QUALIFIED].some((call) => text.search(call) !== -1) ||
     hasCallKey(text, skill.source.dialect) ||
-    (hasNested && NESTED_LINK.test(text)) ||
     (hasDollars && text.search(DOLLARED) !== -1);
+  const refers = (text: string): boolean =>
+    mayLeave(text) || (hasNested && NESTED_LINK.test(text)) || (!withoutCalls && mayCall(text));
   const texts = new Map(refers(skill.body) ? [[BODY, skill.body]] : []);
   for (const file of resources) {
     const { path, content } = file;

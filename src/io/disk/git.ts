@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
-import { nearestWith } from "./paths.ts";
+import { DiskContent } from "./content.ts";
+import { nearestFinder } from "./paths.ts";
 
 /** The attributes under which git keeps a file's bytes as they are. */
 export const VERBATIM = "* -text -filter -ident -working-tree-encoding";
@@ -23,9 +23,10 @@ export function askGit(cwd: string, args: readonly string[], input?: string): st
 /** Takes the real paths of files, by their skill's folder, and gives those whose bytes git would alter. */
 export function alteredByGit(skills: readonly { folder: string; files: string[] }[]): Set<string> {
   const byRepository = new Map<string, string[]>();
-  for (const { folder, files } of skills) {
-    const top = nearestWith(folder, ".git");
-    if (top && !byRepository.get(top)?.push(...files)) byRepository.set(top, [...files]);
+  const repositoryOf = nearestFinder([".git"]);
+  for (const skill of skills) {
+    const top = repositoryOf(skill.folder);
+    if (top && !byRepository.get(top)?.push(...skill.files)) byRepository.set(top, [...skill.files]);
   }
   return new Set([...byRepository].flatMap(([top, files]) => alteredIn(top, files)));
 }
@@ -39,15 +40,27 @@ function alteredIn(top: string, files: string[]): string[] {
   return files.filter((file) => {
     const attribute = (name: string): string | undefined => attributes.get(`${file} ${name}`);
     const isOn = (name: string): boolean => (attribute(name) ?? "unset") !== "unset";
-    const bytes = readFileSync(file);
-    if (isOn("filter") || isOn("working-tree-encoding") || (isOn("ident") && bytes.includes("$Id"))) return true;
+    if (isOn("filter") || isOn("working-tree-encoding") || (isOn("ident") && holds(file, /\$Id/))) return true;
 
     const text = attribute("text") ?? attribute("crlf") ?? (isOn("eol") ? "set" : undefined);
     // A commit turns CRLF into LF, and under `eol=crlf` a checkout turns it back.
-    if (text === "unset" || !bytes.includes(attribute("eol") === "crlf" ? "\n" : "\r\n")) return false;
-    if (text === "set" || text === "input") return true;
-    if (bytes.includes(0) || /\r(?!\n)/.test(bytes.toString("latin1"))) return false;
+    const lineEnd = attribute("eol") === "crlf" ? /\n/ : /\r\n/;
+    if (text === "unset") return false;
+    if (text === "set" || text === "input") return holds(file, lineEnd);
     autocrlf ??= /^(true|yes|on|1|input)$/i.test(askGit(top, ["config", "-z", "core.autocrlf"]).join());
-    return text === "auto" || autocrlf;
+    return (text === "auto" || autocrlf) && holds(file, lineEnd) && !holds(file, BINARY);
   });
+}
+
+/** Git takes a file for binary that has a NUL, or a CR that ends no line. */
+const BINARY = /\0|\r[^\n]/;
+
+/** For a pattern of at most three characters. It takes bounded memory, and ends the text with a space. */
+function holds(file: string, pattern: RegExp): boolean {
+  let text = "";
+  for (const chunk of new DiskContent(file, Infinity).ascii()) {
+    text = text.slice(-2) + chunk;
+    if (pattern.test(text)) return true;
+  }
+  return pattern.test(`${text.slice(-2)} `);
 }

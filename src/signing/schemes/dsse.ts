@@ -29,7 +29,11 @@ export const dsse: Scheme = {
         const [files, needs] = [entries.filter(isCovered), predicate.needs ?? []];
         const paths = needs.map(({ name }) => name);
         const around = neededFiles(paths, files, options.outside);
-        return { ...differences(needs, around, options, differences(subjects, files, options)), subjects };
+        return {
+          ...differences(needs, around, options, differences(subjects, files, options)),
+          subjects,
+          needs: around,
+        };
       },
     };
   },

@@ -5,7 +5,7 @@ import type { LoadedSkill } from "../../model/format.ts";
 import { documentOf } from "../../model/text/document.ts";
 import { type Signer, signerId } from "../keys.ts";
 import { signAeonText } from "./aeon.ts";
-import { type GraphorinOptions, signGraphorin } from "./graphorin.ts";
+import type { GraphorinOptions } from "./graphorin.ts";
 
 /** Giving `publisher` asks for Graphorin's signature. The default of `publishedAt` is now. */
 export interface EmbedOptions extends Partial<GraphorinOptions> {
@@ -15,19 +15,29 @@ export interface EmbedOptions extends Partial<GraphorinOptions> {
   keyId?: string;
 }
 
-/** The manifest with its signature, or `undefined` if none is to be embedded. */
+const isByOther = ({ skill }: LoadedSkill, keyId?: string): boolean =>
+  skill.signature !== undefined && skill.signature.block.publicKeyId !== keyId;
+
+/** `isNamed` says that the user named the file itself. */
+export function embeds(loaded: LoadedSkill, signer: Signer, options: EmbedOptions & { isNamed: boolean }): boolean {
+  const { embed, isNamed, keyId, publisher } = options;
+  if (embed !== undefined) return embed;
+  return loaded.source.format === "aeon"
+    ? isNamed && !isByOther(loaded, keyId ?? signerId(signer))
+    : publisher !== undefined;
+}
+
+/** The manifest with its signature. */
 export async function embeddedText(
-  { source, skill, signatures }: LoadedSkill,
+  loaded: LoadedSkill,
   signer: Signer,
-  options: EmbedOptions & { isNamed: boolean },
+  options: EmbedOptions,
   report: Report,
-): Promise<string | undefined> {
+): Promise<string> {
+  const { source, skill, signatures } = loaded;
   const { publisher, keyUrl, keyId = signerId(signer) } = options;
   const isAeon = source.format === "aeon";
   const earlier = skill.signature?.block;
-  const isByOther = isAeon && earlier !== undefined && earlier.publicKeyId !== keyId;
-  const { embed = isAeon ? options.isNamed && !isByOther : publisher !== undefined } = options;
-  if (!embed) return undefined;
   if (!isAeon && source.format !== "skill-md")
     fail("cannot-embed", "Only an Aeon document or a SKILL.md can hold a signature.");
   const foreign = signatures?.find(({ file }) => source.file(file.path) && !file.path.includes("/"))?.file.path;
@@ -39,13 +49,14 @@ export async function embeddedText(
 
   if (isAeon) {
     if (!keyId) fail("cannot-embed", "Aeon's signature names its key.", { hint: "Pass --key or --key-id." });
-    if (isByOther) {
-      const message = `An Aeon document holds one signature, so that of ${earlier.publicKeyId} is replaced.`;
+    if (isByOther(loaded, keyId)) {
+      const message = `An Aeon document holds one signature, so that of ${earlier?.publicKeyId} is replaced.`;
       report(diagnostic("signature-replaced", message, { file: document.file, skill: skill.name }));
     }
     return signAeonText(document, signer, keyId);
   }
   if (!publisher) fail("cannot-embed", "Graphorin's signature names its publisher.", { hint: "Pass --publisher." });
+  const { signGraphorin } = await import("./graphorin.ts");
   const signedAt = (publishedAt: string): Promise<string> =>
     signGraphorin(document.text, signer, { publisher, publishedAt, keyUrl });
   if (options.publishedAt) return signedAt(options.publishedAt);
