@@ -46,7 +46,7 @@ export async function draftOf(source: SkillSource, company: Company): Promise<{ 
     hasWorkspace ||= path.startsWith(WORKSPACE_PREFIX);
     return path.startsWith(WORKSPACE_PREFIX);
   };
-  const entries =
+  const entries: Entry[] =
     source.folderName === undefined
       ? await filesReadWith(source)
       : heldInMemory(entriesOf(source, isWorkspace).filter(isCovered));

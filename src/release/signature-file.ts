@@ -67,7 +67,11 @@ export function refuseAltered(altered: readonly string[], file: string, kind = "
 }
 
 /** A second signer signs the first one's statement, if it is about the same files and all of it is understood. */
-async function statementToShare(envelope: Envelope, statement: Statement, { isMetBy }: Place): Promise<Statement | undefined> {
+async function statementToShare(
+  envelope: Envelope,
+  statement: Statement,
+  { isMetBy }: Place,
+): Promise<Statement | undefined> {
   const { parseStatement } = await import("../signing/read-statement.ts");
   const earlier = unlessFaulty(() => parseStatement(envelope));
   const covered = ({ subject, predicate: { name, listings = [] } }: Statement) => [name, subject, listings];

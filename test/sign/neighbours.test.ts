@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { convert } from "../../src/index.ts";
 import { memoryFile } from "../../src/model/files.ts";
 import { keySigner, sign, verify } from "../../src/sign.ts";
-import { statementIn } from "../../src/signing/statement.ts";
+import { statementIn } from "../../src/signing/read-statement.ts";
 import { readTree, skillMd, writeTree } from "../support/files.ts";
 import { ALICE, BOB, codesOf, project } from "./support.ts";
 

@@ -175,8 +175,8 @@ describe("the files", () => {
     expect(readTree(at(".claude/skills/tides"))).toEqual(signed);
 
     const registry = createSkillRegistry({ roots: [skill], verifyKey: ROOT.pem });
-    expect(registry.getResource("tides", "references/table.md")).toBeDefined();
-    expect(() => registry.getResource("tides", "cache/a.py")).toThrow(/no file/);
+    expect(registry.readResource("tides", "references/table.md")).toBeDefined();
+    expect(() => registry.readResource("tides", "cache/a.py")).toThrow(/no file/);
   });
 
   test("are not used under a root once changed, and count as unsigned without one", async () => {
