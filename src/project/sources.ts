@@ -8,7 +8,7 @@ import { IgnoreRules } from "../io/disk/ignored.ts";
 import { surroundingsOf } from "../io/disk/local.ts";
 import { isWithin, realPathOf } from "../io/disk/paths.ts";
 import type { Fetched } from "../io/fetch/context.ts";
-import { isAddress, kindOfPath } from "../io/kinds.ts";
+import { isPath, isShortName, kindOfPath } from "../io/kinds.ts";
 import { type OpenOptions, openSources, type SourceOptions } from "../io/open.ts";
 import { type Diagnostic, diagnostic, hasErrors, type Report, UsageError } from "../model/diagnostics.ts";
 import { OUTPUT_RECORD } from "../model/files.ts";
@@ -60,7 +60,9 @@ export function openAuthored(
 export async function openProject(project: Project, options: SourceOptions, report: Report): Promise<Opened<Fetched>> {
   const present = project.sources.filter((folder) => existsSync(folder));
   for (const folder of project.sources.filter((each) => !present.includes(each))) {
-    const hint = "Make the folder, or change `source`.";
+    // What is fetched needs a pin and a signer, which only the lock file keeps.
+    const other = isPath(folder) ? "" : " Skills from elsewhere come with `panskill add`.";
+    const hint = `Make the folder, or change \`source\`.${other}`;
     report(diagnostic("io-error", `The source ${folder} does not exist.`, { ...project.locate("source"), hint }));
   }
   const select: OpenOptions["select"] = async (found, { parts }) => ({
@@ -108,7 +110,8 @@ export function ignoredFolders(directories: readonly string[]): Diagnostic[] {
 }
 
 export function requireEditable(paths: readonly string[], editor: string): void {
-  const other = paths.find((path) => isAddress(path) || kindOfPath(path) !== "plain");
-  if (other)
+  const short = paths.find(isShortName);
+  if (short) throw new UsageError(`${short} does not exist here, and ${editor} changes only files on this machine.`);
+  if (paths.some((path) => !isPath(path) || kindOfPath(path) !== "plain"))
     throw new UsageError(`${editor} changes files in place, which an address, an archive or an index has not.`);
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { inspect } from "../../src/index.ts";
 import { openSkills } from "../../src/io/open.ts";
 import { digestOf } from "../../src/model/files.ts";
@@ -71,6 +71,25 @@ test("a name that this system cannot hold costs no other skill, nor its files on
   commitWith(repo, [`100644 blob ${repo.git("rev-parse", "HEAD:pdf/run.sh")}\t${"x".repeat(300)}`]);
   const { dir } = await loadSkillFromSource(repo.url, trusting);
   expect(readFileSync(join(dir, "run.sh"), "utf8")).toBe("#!/bin/sh\n");
+});
+
+test("on Windows, a commit keeps its links and executable bits, beside names that no checkout could hold", async () => {
+  const files = {
+    "pdf/SKILL.md": skillMd("pdf"),
+    "pdf/run.sh": "#!/bin/sh\n",
+    "docs/a:b": "",
+    "docs/A": "",
+    "docs/a": "",
+  };
+  const repo = repository(files);
+  symlinkSync("run.sh", join(repo.dir, "pdf/go.sh"));
+  repo.commit();
+  await inspect(repo.url, trusting);
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  onTestFinished(() => platform.mockRestore());
+  const { dir, loaded } = await loadSkillFromSource(`${repo.url}#${repo.git("rev-parse", "HEAD")}`, trusting);
+  expect(loaded.resources.map(({ executable }) => executable)).toEqual([true, true]);
+  expect(lstatSync(join(dir, "go.sh")).isFile()).toBe(true);
 });
 
 test.each(["..", ".GIT", "pdf"])("a commit that has a folder %s is refused", async (name) => {

@@ -142,7 +142,7 @@ describe("the cache", () => {
     const server = await gitServer(dirname(repo.dir));
     const sources = names.map((name) => `git+${server.url}/skills.git?subdir=${name}`);
     const runs = await Promise.all(
-      sources.map((source) => run(["inspect", source, "--allow-unsigned", "--json"], home)),
+      sources.map((source) => start(["inspect", source, "--allow-unsigned", "--json"], home).done),
     );
     expect(runs.map(({ json }) => json.skills[0]?.name)).toEqual(names);
     expect(checkouts()).toEqual([repo.first]);

@@ -120,6 +120,12 @@ describe("a hosted repository", () => {
     ]);
   });
 
+  test("what edits files in place, and the config's `source`, fetch nothing", async () => {
+    expect((await run("check --fix team/tools --allow-unsigned", ".")).stderr).toContain("does not exist here");
+    writeTree(".", { "panskill.config.yaml": { targets: ["claude"], source: "team/tools" } });
+    expect((await run("build", ".")).stderr).toContain("come with `panskill add`");
+  });
+
   test("a folder in the lock file that is gone is not looked for on GitHub", async () => {
     writeTree(".", { "team/tools/SKILL.md": skillMd("zip") });
     await add(["team/tools"], { to: "claude" });

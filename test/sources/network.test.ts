@@ -7,7 +7,7 @@ import { downloadFrom } from "../../src/io/fetch/archives.ts";
 import { proxyFor } from "../../src/io/fetch/proxy.ts";
 import { loadSkillFromSource } from "../../src/registry.ts";
 import { scratch, skillMd } from "../support/files.ts";
-import { certificate, gitServer, isolate, listen, npmRegistry, repository, run, tarball } from "./servers.ts";
+import { certificate, gitServer, isolate, listen, npmRegistry, repository, start, tarball } from "./servers.ts";
 
 const pauses = vi.hoisted(() => []);
 vi.mock("node:timers/promises", () => ({ setTimeout: async (pause) => void pauses.push(pause) }));
@@ -114,7 +114,7 @@ describe("a proxy", () => {
     });
     vi.stubEnv("HTTPS_PROXY", proxy.url.replace("//", "//a:b@"));
     vi.stubEnv("NODE_EXTRA_CA_CERTS", process.env.GIT_SSL_CAINFO);
-    expect((await run(`inspect ${files.url}/pdf.tgz --allow-unsigned --json`, home)).json).toMatchObject({
+    expect((await start(`inspect ${files.url}/pdf.tgz --allow-unsigned --json`, home).done).json).toMatchObject({
       ok: true,
       diagnostics: [{ code: "unsigned-accepted" }],
     });

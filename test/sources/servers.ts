@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { create } from "tar";
 import { onTestFinished, vi } from "vitest";
-import { CLI } from "../support/cli.ts";
+import { CLI, panskillAsync } from "../support/cli.ts";
 import { scratch, writeTree } from "../support/files.ts";
 
 /** An empty home and cache. A request that misses the test's own servers meets one that refuses it. */
@@ -64,7 +64,7 @@ export function start(args, cwd) {
   return { child, done };
 }
 
-export const run = (args, cwd) => start(args, cwd).done;
+export const run = (args, cwd) => panskillAsync(args, { cwd });
 
 export function repository(files, { dir = join(scratch(), "skills.git"), branch = "main" } = {}) {
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];

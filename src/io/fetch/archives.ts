@@ -8,8 +8,9 @@ import { fail, SkillError } from "../../model/diagnostics.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { cacheFolder } from "../disk/cache.ts";
 import { putFile } from "../output/write-file.ts";
+import { collect } from "./collect.ts";
 import type { FetchContext } from "./context.ts";
-import { type Answer, collect, getBytes, shownOf } from "./http.ts";
+import { type Answer, getBytes, shownOf } from "./http.ts";
 import type { RequestFault } from "./retry.ts";
 import type { Credentials } from "./spec.ts";
 

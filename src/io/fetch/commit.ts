@@ -7,13 +7,13 @@ import { dirname, join, sep } from "node:path";
 import { fail } from "../../model/diagnostics.ts";
 import { byPath, type SkillFile } from "../../model/files.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { baseName, folderOf, joinPath } from "../../model/paths.ts";
+import { baseName, folderOf, isPortableName, joinPath } from "../../model/paths.ts";
 import type { Entry } from "../../signing/entries.ts";
 import { moveIntoCache, withScratch } from "../disk/cache.ts";
 import { isWithin, realPathOf, toPosix } from "../disk/paths.ts";
 import type { Child, Volume } from "../disk/volume.ts";
 import { createFile } from "../output/write-file.ts";
-import { BlobContent, blobsIn, type Listed, MODES, parseListing } from "./objects.ts";
+import { BlobContent, BlobFile, blobsIn, type Listed, MODES, parseListing } from "./objects.ts";
 
 const MOST_HOPS = 40;
 
@@ -55,7 +55,7 @@ export class Commit implements Volume {
     const listing = readFileSync(join(place, "listing"));
     this.#hasSoundNames = isUtf8(listing);
     const listed = parseListing(listing.toString());
-    const [blobs, offsets] = [join(place, "blobs"), blobsIn(listed)];
+    const [blobs, offsets] = [new BlobFile(join(place, "blobs")), blobsIn(listed)];
     const contentOf = ({ id, size }: Listed): BlobContent => new BlobContent(blobs, offsets.get(id) as number, size);
     for (const each of listed) {
       const isSubmodule = each.mode === MODES.submodule;
@@ -117,8 +117,11 @@ export class Commit implements Volume {
   /** Writes it to `top`, for what is run by its path. False where this system cannot hold its links or its names. */
   async unpack(cache: string): Promise<boolean> {
     if (existsSync(this.top)) return true;
+    const items = [...this.#items.values()];
+    // Windows takes some of these names without a fault, and for something else: `a:b` is a stream of `a`.
+    if (process.platform === "win32" && !items.every(({ name }) => isPortableName(name))) return false;
     return withScratch(cache, (scratch) => {
-      const [tree, items] = [join(scratch, "files"), [...this.#items.values()]];
+      const tree = join(scratch, "files");
       try {
         for (const { path } of items.filter((each) => each.isDirectory())) mkdirSync(join(tree, path));
         for (const item of items.filter((each) => each.isFile())) createFile(join(tree, item.path), fileOf(item));

@@ -6,18 +6,12 @@ import { pathToFileURL } from "node:url";
 import { isEmpty, type Offer, offerOf } from "../../compiler/find/offer.ts";
 import { attempt, type Diagnostic, diagnostic, hasErrors, type Report } from "../../model/diagnostics.ts";
 import { digestOf, type SkillFile } from "../../model/files.ts";
-import { baseName } from "../../model/paths.ts";
-import { offerAmong, readArchive } from "../archive/unpack.ts";
 import { cacheFolder, moveIntoCache, withScratch } from "../disk/cache.ts";
 import { diskFolder } from "../disk/local.ts";
-import { ARCHIVE_NAME, kindOfPath } from "../kinds.ts";
+import { kindOfPath } from "../kinds.ts";
 import { createFolder } from "../output/write-file.ts";
-import { downloadArchive } from "./archives.ts";
-import { asForeign, type FetchContext, type Fetched } from "./context.ts";
-import { fetchPackage } from "./npm.ts";
-import { fetchPublished, refuseIfWithdrawn } from "./published.ts";
-import { fetchRepository } from "./repository.ts";
-import { type DownloadSpec, type ListedSpec, type PathSpec, printSource, type SourceSpec } from "./spec.ts";
+import type { FetchContext, Fetched } from "./context.ts";
+import { type ListedSpec, printSource, type SourceSpec } from "./spec.ts";
 
 /** What goes wrong is reported, not thrown. Nothing that comes back is verified: see `vouchFor`. */
 export async function fetchOffer(
@@ -35,33 +29,16 @@ export async function fetchOffer(
   return { ...offer, isPartial: hasErrors(said) };
 }
 
+/** Each kind loads only its own code: a repository needs no tar, zip or HTTP. */
 async function byKind(spec: Exclude<SourceSpec, ListedSpec>, context: FetchContext, report: Report): Promise<Offer> {
-  switch (spec.kind) {
-    case "git-repo":
-      return fetchRepository(spec, context, report);
-    case "npm-package":
-      return fetchPackage(spec, context);
-    case "download":
-      return fetchArchive(spec, context, report);
-    case "index":
-      return offerOf(await fetchPublished(spec, context, report));
-    case "path":
-      return kindOfPath(spec.path) === "archive"
-        ? fetchArchive(spec, context, report)
-        : offerOf(
-            await fetchPublished({ kind: "index", url: pathToFileURL(spec.path).href }, context, report, spec.path),
-          );
-  }
-}
-
-async function fetchArchive(spec: DownloadSpec | PathSpec, context: FetchContext, report: Report): Promise<Offer> {
-  const source = printSource(spec);
-  const [url, login] = spec.kind === "path" ? [pathToFileURL(source)] : [new URL(source), spec.credentials];
-  const { bytes, integrity } = await downloadArchive(url, context.pin?.integrity, context, login);
-  await refuseIfWithdrawn(url, integrity, context, report);
-  const name = baseName(source).replace(ARCHIVE_NAME, "");
-  const adopt = asForeign(source, { source, pin: { integrity } });
-  return offerAmong(readArchive(bytes, source), source, { ...context, name }, adopt);
+  if (spec.kind === "git-repo") return (await import("./repository.ts")).fetchRepository(spec, context, report);
+  if (spec.kind === "npm-package") return (await import("./npm.ts")).fetchPackage(spec, context);
+  if (spec.kind === "download" || (spec.kind === "path" && kindOfPath(spec.path) === "archive"))
+    return (await import("./lone-archive.ts")).fetchArchive(spec, context, report);
+  const { fetchPublished } = await import("./published.ts");
+  if (spec.kind === "index") return offerOf(await fetchPublished(spec, context, report));
+  const url = pathToFileURL(spec.path).href;
+  return offerOf(await fetchPublished({ kind: "index", url }, context, report, spec.path));
 }
 
 /**

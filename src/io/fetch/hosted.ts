@@ -42,7 +42,7 @@ export function hostedAt({ origin, host, pathname }: URL): Hosted | undefined {
 export const pageOf = (repository: string, page: string): string =>
   `${repository.replace(/\.git$/, "")}${repository.startsWith("https://github.com/") ? "" : "/-"}/tree/${page}`;
 
-const SHORT = /^(?:(github|gitlab):)?([\w.-]+\/[\w.-]+)((?:\/[^/@?#]+)*)\/?(?:@([^@?#]+))?([?#].*)?$/is;
+const SHORT = /^(?:(github|gitlab):)?(\w[\w.-]*\/[\w.-]+)((?:\/[^/@?#]+)*)\/?(?:@([^@?#]+))?([?#].*)?$/is;
 
 /** `owner/repo/folder@skill#ref`, as a git address and the skill. On GitLab, all of the path is the project's. */
 export function expandShort(text: string): { address: string; skill?: string } | undefined {

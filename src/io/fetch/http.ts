@@ -4,9 +4,8 @@ import { get as httpGet, type IncomingMessage } from "node:http";
 import { get as httpsGet, type RequestOptions } from "node:https";
 import { checkServerIdentity } from "node:tls";
 import { brotliDecompressSync, unzipSync } from "node:zlib";
-import { fail } from "../../model/diagnostics.ts";
-import { formatSize } from "../../model/limits.ts";
 import { VERSION } from "../../model/version.ts";
+import { collect, tooLarge } from "./collect.ts";
 import { addressOf, proxyFor } from "./proxy.ts";
 import { retrying } from "./retry.ts";
 import { basicLogin, type Credentials } from "./spec.ts";
@@ -62,21 +61,6 @@ async function request(url: URL, login?: string): Promise<IncomingMessage> {
     const sent = (url.protocol === "https:" ? httpsGet : httpGet)(url, options, resolve);
     sent.on("error", reject).on("timeout", () => sent.destroy(new Error("the server was silent for a minute")));
   });
-}
-
-const tooLarge = (shown: string, mostBytes: number): never =>
-  fail("limit-exceeded", `${shown} is larger than the limit of ${formatSize(mostBytes)}.`);
-
-/** All of a stream, which is dropped as soon as it passes the limit. */
-export async function collect(stream: AsyncIterable<Uint8Array>, mostBytes: number, shown: string): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let total = 0;
-  for await (const chunk of stream) {
-    total += chunk.length;
-    if (total > mostBytes) tooLarge(shown, mostBytes);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 /** Some hosts label a .tar.gz as a tar in the gzip coding. It stays packed, since its digest is that of the .tar.gz. */

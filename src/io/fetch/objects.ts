@@ -49,21 +49,54 @@ export function checkListing(listed: readonly Listed[], url: string): void {
 }
 
 const CHUNK_BYTES = 256 * 1024;
+const WINDOW_BYTES = 64 * 1024;
 
-/** One blob. It keeps nothing in memory. */
+/** Blobs lie in the order of their paths, so one reading mostly holds all of a skill. */
+export class BlobFile {
+  readonly #path: string;
+  #start = 0;
+  #window: Buffer = Buffer.alloc(0);
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  read(offset: number, length: number): Buffer {
+    if (length > WINDOW_BYTES) return this.#readAtLeast(offset, length);
+    if (offset < this.#start || offset + length > this.#start + this.#window.length) {
+      this.#window = this.#readAtLeast(offset, length);
+      this.#start = offset;
+    }
+    // A copy, so that a caller who keeps or changes it holds no window.
+    return Buffer.from(this.#window.subarray(offset - this.#start, offset - this.#start + length));
+  }
+
+  #readAtLeast(offset: number, length: number): Buffer {
+    const buffer = Buffer.allocUnsafe(Math.max(length, WINDOW_BYTES));
+    const descriptor = openSync(this.#path, "r");
+    try {
+      const got = readSync(descriptor, buffer, 0, buffer.length, offset);
+      if (got >= length) return buffer.subarray(0, got);
+    } finally {
+      closeSync(descriptor);
+    }
+    return fail("io-error", `${this.#path} ends early.`, { hint: "The cache is safe to delete." });
+  }
+}
+
 export class BlobContent implements Content {
   readonly size: number;
-  readonly #file: string;
+  readonly #file: BlobFile;
   readonly #offset: number;
 
-  constructor(file: string, offset: number, size: number) {
+  constructor(file: BlobFile, offset: number, size: number) {
     this.size = size;
     this.#file = file;
     this.#offset = offset;
   }
 
   bytes(): Buffer {
-    return this.#read(0, this.size);
+    return this.#file.read(this.#offset, this.size);
   }
 
   text(): string {
@@ -71,21 +104,11 @@ export class BlobContent implements Content {
   }
 
   *chunks(): Iterable<Buffer> {
-    for (let at = 0; at < this.size; at += CHUNK_BYTES) yield this.#read(at, Math.min(CHUNK_BYTES, this.size - at));
+    for (let at = 0; at < this.size; at += CHUNK_BYTES)
+      yield this.#file.read(this.#offset + at, Math.min(CHUNK_BYTES, this.size - at));
   }
 
   *ascii(): Iterable<string> {
     for (const chunk of this.chunks()) yield chunk.toString("latin1");
-  }
-
-  #read(from: number, length: number): Buffer {
-    const buffer = Buffer.allocUnsafe(length);
-    const descriptor = openSync(this.#file, "r");
-    try {
-      if (readSync(descriptor, buffer, 0, length, this.#offset + from) === length) return buffer;
-    } finally {
-      closeSync(descriptor);
-    }
-    return fail("io-error", `${this.#file} ends early.`, { hint: "The cache is safe to delete." });
   }
 }

@@ -8,6 +8,7 @@ import { findOffer, offerOfFile } from "../../compiler/find/search.ts";
 import { upFrom } from "../../compiler/find/tree.ts";
 import { diagnostic, fail, type Report, SkillError } from "../../model/diagnostics.ts";
 import { CONFIG_FILE } from "../../model/files.ts";
+import { lastMemoized } from "../../model/memo.ts";
 import { baseName, folderOf, joinPath } from "../../model/paths.ts";
 import { refuseSubmodule } from "../../model/unfetched.ts";
 import { cacheFolder } from "../disk/cache.ts";
@@ -21,7 +22,7 @@ import { checkRef, type GitSpec, printSource } from "./spec.ts";
 
 export async function fetchRepository(spec: GitSpec, context: FetchContext, report: Report): Promise<Offer> {
   const { url, page, skill } = spec;
-  const cached = await commitOf(spec, context, report);
+  const cached = await cacheFor(spec, context, report);
   // The lock file records where a page led, so that a later branch cannot change what it means.
   const [ref, subdir = ""] = page
     ? [cached.ref, page.slice(`${cached.ref}/`.length)]
@@ -31,7 +32,7 @@ export async function fetchRepository(spec: GitSpec, context: FetchContext, repo
   return skill ? (await import("../../compiler/find/named.ts")).onlyNamed(offer, skill, report) : offer;
 }
 
-async function commitOf(spec: GitSpec, context: FetchContext, report: Report): Promise<Cached> {
+async function cacheFor(spec: GitSpec, context: FetchContext, report: Report): Promise<Cached> {
   const ref = context.pin?.commit ?? spec.ref ?? context.defaultRef;
   if (ref !== undefined) checkRef(ref);
   // What the cache saw last may be older than what is installed, so an update must hear from the remote.
@@ -52,11 +53,14 @@ function explain(error: unknown, { url, typedAs, credentials }: GitSpec): never 
       ? "Check the name. For a private repository, give git a login, or name it by its ssh address."
       : undefined;
   const message = typedAs ? `${typedAs} does not exist here, and ${error.message}` : error.message;
-  return fail("fetch-failed", message, { hint });
+  return fail("fetch-failed", message, { hint, file: typedAs });
 }
 
+/** A lock file may name each of a commit's folders as a source of its own. */
+const commitAt = lastMemoized((place: string) => new Commit(place));
+
 function offerIn(cached: Cached, url: string, subdir: string, source: string, context: FetchContext): Promise<Offer> {
-  const volume = new Commit(cached.place);
+  const volume = commitAt(cached.place);
   const repository = url.replace(/\/$/, "");
   const location = `git+${repository}`;
   const isFile = volume.follow(join(volume.top, subdir))?.stats.isFile();

@@ -6,7 +6,7 @@ import { closeSync, openSync } from "node:fs";
 import { devNull } from "node:os";
 import { fail, SkillError } from "../../model/diagnostics.ts";
 import { gitEnvironment } from "../disk/git.ts";
-import { collect } from "./http.ts";
+import { collect } from "./collect.ts";
 import { isPassingStatus, retrying } from "./retry.ts";
 import type { GitSpec } from "./spec.ts";
 
