@@ -148,6 +148,13 @@ describe("an older version", () => {
     ]);
   });
 
+  test("Swagger names each range of statuses that it cannot hold", async () => {
+    const responses = Object.fromEntries(["400", "4XX", "5XX"].map((status) => [status, { description: status }]));
+    const { api: written, diagnostics } = await to("copilot-studio", api({ "/a": { get: { responses } } }));
+    expect(written.paths["/a"].get.responses).toEqual({ 400: { description: "400" }, 500: { description: "5XX" } });
+    expect(JSON.stringify(diagnostics)).toContain("statuses 4XX, the range of statuses 5XX (only 500 stays)");
+  });
+
   test("Swagger writes out a shared schema where it takes no $ref", async () => {
     const schemas = {
       Size: large({ type: "integer", maximum: 9 }),

@@ -127,10 +127,13 @@ describe("Graphorin", () => {
 
 describe("Agentium", () => {
   const { parse, collisions } = vectors("agentium/git-urls.json");
+  const COPIED = /^git@|^https:\/\/(git\.example\.com\/|github\.com\/example\/(skills|example\.github\.io)$)/;
 
   test.each(parse)("$source", ({ source, defaultRef = "main", canLoad, repo, ref, subdir, flaw }) => {
     const { result, error } = caught(() => loader.parseSource(source));
     if (source.includes("PASSWORD")) expect(result.url).toBe(repo.replace("user:PASSWORD@", ""));
+    // Agentium refuses or misreads these, as people copy them.
+    else if (COPIED.test(source)) expect(result.kind).toBe("git-repo");
     else if (flaw) expect(error.code).toBe("invalid-source");
     else if (source.startsWith("git+file:")) expect(result.kind).toBe("git-repo");
     else if (canLoad)

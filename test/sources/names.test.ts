@@ -121,16 +121,18 @@ describe("a hosted repository", () => {
   });
 
   test("what edits files in place, and the config's `source`, fetch nothing", async () => {
-    expect((await run("check --fix team/tools --allow-unsigned", ".")).stderr).toContain("does not exist here");
+    expect((await run("check --fix team/tools --allow-unsigned", process.cwd())).stderr).toContain(
+      "does not exist here",
+    );
     writeTree(".", { "panskill.config.yaml": { targets: ["claude"], source: "team/tools" } });
-    expect((await run("build", ".")).stderr).toContain("come with `panskill add`");
+    expect((await run("build", process.cwd())).stderr).toContain("come with `panskill add`");
   });
 
   test("a folder in the lock file that is gone is not looked for on GitHub", async () => {
     writeTree(".", { "team/tools/SKILL.md": skillMd("zip") });
     await add(["team/tools"], { to: "claude" });
     renameSync("team", "away");
-    expect((await run("update --allow-unsigned --json", ".")).codes).toEqual(["io-error"]);
+    expect((await run("update --allow-unsigned --json", process.cwd())).codes).toEqual(["io-error"]);
   });
 
   test("git@host:path reaches ssh with the path as it was typed", async () => {
@@ -139,6 +141,6 @@ describe("a hosted repository", () => {
     vi.stubEnv("GIT_SSH_VARIANT", "simple");
     await add(["git@code.test:team/tools.git?subdir=skills/zip"], { ...trusting, to: "claude" });
     expect(locked().zip.source).toBe("git+git@code.test:team/tools.git?subdir=skills/zip");
-    expect((await run(["install", "--cache-dir", scratch()], ".")).status).toBe(0);
+    expect((await run(["install", "--cache-dir", scratch()], process.cwd())).status).toBe(0);
   });
 });

@@ -25,6 +25,11 @@ const PIECES = [
   "ssh://",
   "file://",
   "github.com",
+  "gitlab.com",
+  "/a/b",
+  "/tree/",
+  "/-/blob/",
+  "/SKILL.md",
   "host",
   ".git",
   ".zip",
@@ -41,7 +46,21 @@ const texts = fc.oneof(
   fc.string({ unit: "binary" }),
   fc
     .tuple(
-      fc.constantFrom("git+https://", "git+ssh://", "git+file:///", "https://", "file://", "npm:", "git+/"),
+      fc.constantFrom(
+        "git+https://",
+        "git+ssh://",
+        "git+file:///",
+        "https://",
+        "file://",
+        "npm:",
+        "git+/",
+        "https://github.com/a/b",
+        "https://gitlab.com/a/b",
+        "github:a/b",
+        "gitlab:a/b",
+        "a/b",
+        "git@host:",
+      ),
       fc.array(fc.constantFrom(...PIECES), { maxLength: 8 }),
     )
     .map(([start, rest]) => start + rest.join("")),
@@ -55,7 +74,7 @@ test("any text is refused with a typed error, or means the same once it is print
     } catch (error) {
       return error instanceof SkillError && error.code === "invalid-source";
     }
-    const { credentials, ...rest } = spec;
+    const { credentials, typedAs, ...rest } = spec;
     expect(parseSource(printSource(spec))).toEqual(rest);
   });
   fc.assert(property, { seed: 5, numRuns: 20_000 });

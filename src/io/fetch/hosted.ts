@@ -10,6 +10,8 @@ export interface Hosted {
 
 const gitUrl = (origin: string, path: string): string => `${origin}/${path.replace(/\.git$/, "")}.git`;
 
+const bare = (repository: string): string => repository.replace(/(?<!\.git)\.git$/, "");
+
 const GITHUB_PAGE = /^\/([^/]+\/[^/]+)(?:\/(tree|blob|raw|commit|releases\/tag)\/(.+?))?\/?$/;
 const GITHUB_RAW = /^\/([^/]+\/[^/]+)\/(?:refs\/(?:heads|tags)\/)?(.+)\/SKILL\.md$/i;
 /** Any host may run GitLab, whose `/-/` is unmistakable. */
@@ -40,16 +42,19 @@ export function hostedAt({ origin, host, pathname }: URL): Hosted | undefined {
 
 /** The inverse of `hostedAt`. */
 export const pageOf = (repository: string, page: string): string =>
-  `${repository.replace(/\.git$/, "")}${repository.startsWith("https://github.com/") ? "" : "/-"}/tree/${page}`;
+  `${bare(repository)}${repository.startsWith("https://github.com/") ? "" : "/-"}/tree/${page}`;
+
+/** `github:owner/repo`, for a repository that `expandShort` gave. */
+export const shortOf = (repository: string): string =>
+  bare(repository).replace(/^https:\/\/(git(?:hub|lab))\.com\//, "$1:");
 
 const SHORT = /^(?:(github|gitlab):)?(\w[\w.-]*\/[\w.-]+)((?:\/[^/@?#]+)*)\/?(?:@([^@?#]+))?([?#].*)?$/is;
 
-/** `owner/repo/folder@skill#ref`, as a git address and the skill. On GitLab, all of the path is the project's. */
-export function expandShort(text: string): { address: string; skill?: string } | undefined {
+/** `owner/repo/folder@skill#ref`, as a git address, the folder and the skill. On GitLab, all of the path is the project's. */
+export function expandShort(text: string): { address: string; subdir?: string; skill?: string } | undefined {
   const [, host = "github", path, more = "", skill, rest = ""] = SHORT.exec(text) ?? [];
   if (!path) return undefined;
   if (host.toLowerCase() === "gitlab") return { address: gitUrl("https://gitlab.com", path + more) + rest, skill };
-  const folder = more.replace(OF_FOLDER, "").slice(1);
-  const subdir = folder && `?subdir=${encodeURIComponent(folder)}`;
-  return { address: gitUrl("https://github.com", path) + subdir + rest, skill };
+  const subdir = more.replace(OF_FOLDER, "").slice(1) || undefined;
+  return { address: gitUrl("https://github.com", path) + rest, subdir, skill };
 }

@@ -5,7 +5,7 @@ import { fail } from "../../model/diagnostics.ts";
 import { defined } from "../../model/json.ts";
 import { confine } from "../../model/paths.ts";
 import { ARCHIVE_NAME, isAddress, isShortName, listedIn } from "../kinds.ts";
-import { expandShort, hostedAt, pageOf } from "./hosted.ts";
+import { expandShort, hostedAt, pageOf, shortOf } from "./hosted.ts";
 
 export interface Credentials {
   username: string;
@@ -91,10 +91,10 @@ export function parseSource(text: string): SourceSpec {
 }
 
 function parseShort(text: string): GitSpec {
-  const { address, skill } =
+  const { address, subdir, skill } =
     expandShort(text) ??
     invalid("This is not the name of a repository.", "owner/repo, owner/repo@skill or owner/repo#ref");
-  return defined({ ...parseGit(address), skill: skill && decode(skill) });
+  return defined({ ...parseGit(address, { subdir }), skill: skill && decode(skill) });
 }
 
 /** A page's query and fragment belong to the browser, but for `?subdir=` and `#ref` on a repository's own page. */
@@ -123,7 +123,7 @@ export function printSource(spec: SourceSpec): string {
     case "git-repo": {
       const { url, page, skill, subdir, ref } = spec;
       if (page) return pageOf(url, part("/", page).slice(1));
-      const short = skill && url.replace(/^https:\/\/(git(?:hub|lab))\.com\/(.+)\.git$/, "$1:$2") + part("@", skill);
+      const short = skill && shortOf(url) + part("@", skill);
       return `${short || `git+${url}`}${part("?subdir=", subdir)}${part("#", ref)}`;
     }
     case "npm-package":
