@@ -64,6 +64,12 @@ test("a run over some skills or targets leaves the entries of the others", async
   expect(text()).not.toContain("skills/b");
 });
 
+test("the findings of a skill that can no longer be read are not taken for mended", async () => {
+  const { root, run } = await adopted();
+  writeTree(root, { "skills/a/SKILL.md": FLAWED["skills/b/SKILL.md"] });
+  expect(await run()).toMatchObject({ ok: false, baseline: { mended: [] } });
+});
+
 test("a missing source is never accepted", async () => {
   const { run } = await adopted();
   expect(await run({ updateBaseline: true }, "gone")).toMatchObject({ ok: false, diagnostics: [{ code: "io-error" }] });

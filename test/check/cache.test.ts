@@ -36,12 +36,18 @@ afterEach(() => {
 });
 
 /** Checks a repository, and then again after a change: with the cache, and without. */
-async function expectSeen(change, { files = FILES, prepare = (_root) => {}, paths = ["skills"] } = {}) {
+async function expectSeen(change, { files = FILES, prepare = (_root) => {}, paths = ["skills"], from = "" } = {}) {
   const root = scratch(files);
   prepare(root);
   async function run(cache) {
     const onProgress = vi.fn();
-    const options = { cache, onProgress, to: join(root, "mine.yaml"), project: await findProject(root) };
+    const options = {
+      cache,
+      onProgress,
+      from: from ? join(root, from) : undefined,
+      to: join(root, "mine.yaml"),
+      project: await findProject(root),
+    };
     const result = await check(
       paths.map((path) => join(root, path)),
       options,
@@ -76,6 +82,12 @@ test.each([
   ["the config", { "panskill.config.yaml": "targets: claude\nrules: { dead-link: off }" }],
   ["a target's file", { "mine.yaml": `${TARGET}catalogue: { characters: 10 }` }],
 ])("the cache sees %s", (_, change) => expectSeen(change));
+
+test("the cache sees the file of the runtime that the skills were written for", async () => {
+  const files = { ...FILES, "from.yaml": TARGET, "skills/b/SKILL.md": "Work." };
+  const change = { "from.yaml": TARGET.replace("header: {", "header: { optional: true,") };
+  await expectSeen(change, { files, from: "from.yaml" });
+});
 
 test("the cache sees a called skill beside those that were named", () =>
   expectSeen(skills("the-other"), { paths: [..."abcdefghij"].map((name) => `skills/${name}`) }));

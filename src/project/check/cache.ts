@@ -30,15 +30,17 @@ export async function remembered(
 ): Promise<Findings> {
   const started = Date.now();
   const file = noteFile("check", JSON.stringify([process.cwd(), call]));
+  const reach = reachOf(folders);
   // The name of a bundled file holds a digest of its code, which tells apart two builds of one version.
-  const keyOf = (reach: Reach): string => sha256([JSON.stringify([VERSION, import.meta.url, context, reach])]);
+  const key = sha256([JSON.stringify([VERSION, import.meta.url, context, reach])]);
   const note = readNote<Note>(file);
-  if (note && note.key === keyOf(reachOf(folders)) && areCurrent(note.stamps)) return note.findings;
+  if (note?.key === key && areCurrent(note.stamps)) return note.findings;
 
   const { findings, sources } = await lint();
-  if (sources.length < FEWEST_SKILLS || findings.diagnostics.some(({ code }) => code === "io-error")) return findings;
-  const reach = reachOf(folders);
-  writeNote(file, { key: keyOf(reach), stamps: stampsOf(reach, sources, started), findings } satisfies Note);
+  const mayDiffer =
+    sources.some(({ origin }) => origin?.isForeign) || findings.diagnostics.some(({ code }) => code === "io-error");
+  if (sources.length >= FEWEST_SKILLS && !mayDiffer)
+    writeNote(file, { key, stamps: stampsOf(reach, sources, started), findings } satisfies Note);
   return findings;
 }
 

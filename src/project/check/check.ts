@@ -11,6 +11,7 @@ import { resolveTargets } from "../../io/targets.ts";
 import { passes, UsageError } from "../../model/diagnostics.ts";
 import { omit } from "../../model/json.ts";
 import { optionsIn, type Project } from "../config.ts";
+import { isTunable } from "../severities.ts";
 import type { Entry, Scope } from "./baseline.ts";
 import { remembered } from "./cache.ts";
 import { type Findings, lint, type Setup } from "./lint.ts";
@@ -72,7 +73,8 @@ async function findingsOf(setup: Setup): Promise<Findings> {
   const { fix, runModules, verifyKey, plugin = project?.config.plugin, refRoot } = options;
   const reachesOut = fix || runModules || verifyKey || plugin || refRoot || options.project?.config.apis;
   if (!options.cache || reachesOut || !sources.every(isPlainFolder)) return (await lint(setup)).findings;
-  const context = [omit({ ...options }, AFTERWARDS), targets, folders, folders?.forSubagents()];
+  const from = options.from && (await resolveTargets(options.from));
+  const context = [omit({ ...options }, AFTERWARDS), from, targets, folders, folders?.forSubagents()];
   return remembered(sources, [paths, options.to, options.whole], context, () => lint(setup));
 }
 
@@ -98,13 +100,21 @@ function baselineFile({ paths: [first = "."], options }: Setup): string | false 
   return folder && join(folder, BASELINE_FILE);
 }
 
-/** A run over a part of the skills, or of the targets, says nothing of the others. */
-function scopeOf({ paths, project, options, targets }: Setup, { skills }: Findings): Scope {
+/** A run says nothing of the skills and targets that it left out, nor of what it could not read. */
+function scopeOf({ paths, project, options, targets }: Setup, { skills, diagnostics }: Findings): Scope {
+  if (diagnostics.some(({ code }) => code === "io-error")) return () => false;
   const isChoice = options.plugin ?? options.skill ?? options.exclude;
   const named = project ? [project.root, ...project.sources] : paths;
-  const checked = isChoice ? skills.map(({ file }) => file.replace(/\/SKILL\.md$/, "")) : named;
-  const places = new Set(checked.map((path) => (isAddress(path) ? path : resolve(path))));
+  const checked = placesOf(isChoice ? skills.map(({ file }) => file) : named);
+  const unread = placesOf(diagnostics.flatMap(({ code, file, skill }) => (!isTunable(code) && !skill && file) || []));
   const isWhole = project !== undefined && !isChoice && options.to === undefined;
   const hasTarget = (target?: string): boolean => !target || isWhole || targets.some(({ name }) => name === target);
-  return (file, target) => (file === undefined ? isWhole : isWithinAny(places, file) && hasTarget(target));
+  return (file, target) =>
+    file === undefined ? isWhole : isWithinAny(checked, file) && !isWithinAny(unread, file) && hasTarget(target);
 }
+
+/** A SKILL.md stands for its folder. */
+const placesOf = (paths: readonly string[]): Set<string> =>
+  new Set(
+    paths.map((path) => path.replace(/(^|\/)SKILL\.md$/, "")).map((path) => (isAddress(path) ? path : resolve(path))),
+  );
