@@ -7,7 +7,7 @@ import { SkillJsonSchema } from "../src/formats/agentium/schema.ts";
 import { SkillSchema } from "../src/model/schema.ts";
 import { TargetSchema } from "../src/model/target.ts";
 import { ConfigSchema } from "../src/project/config-schema.ts";
-import { LockSchema } from "../src/project/install/lock.ts";
+import { LockSchema } from "../src/project/install/lock-schema.ts";
 import { StatementSchema } from "../src/signing/read-statement.ts";
 
 export const SCHEMAS = {

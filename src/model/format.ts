@@ -203,7 +203,13 @@ export interface LoadedSkill {
   /** The name that it has in its source, where it goes by an alias. The carry file keeps it. */
   readonly ownName?: string;
   /** What the skill refers to outside its folder: each file under its path from there, the other skills, and subagents. */
-  readonly needs?: { files: SkillFile[]; skills: Neighbour[]; subagents?: Part[] };
+  readonly needs?: {
+    files: SkillFile[];
+    /** Those that it still needs where some of the other skills lie beside it. */
+    filesWithout(isBeside: (other: Neighbour) => boolean): SkillFile[];
+    skills: Neighbour[];
+    subagents?: Part[];
+  };
   /** Absent if it refers to nothing outside its folder. */
   readonly references?: References;
   readonly locate: Locate;

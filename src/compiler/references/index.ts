@@ -1,5 +1,6 @@
 // Finds what a skill refers to outside its folder, so that it can arrive whole.
 
+import type { SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, Neighbour } from "../../model/format.ts";
 import { follow } from "./follow.ts";
 import { type ReferenceRecord, undo } from "./record.ts";
@@ -32,6 +33,13 @@ export function withReferences(asRead: LoadedSkill, { texts, record, trusted, re
     (text) => text.references,
   );
   const skills = new Set<Neighbour>(references.flatMap(({ to }) => around.skillAt(to)?.neighbour ?? []));
+  const filesWithout = (isBeside: (other: Neighbour) => boolean): SkillFile[] =>
+    around
+      .reach(({ to }) => {
+        const other = around.skillAt(to)?.neighbour;
+        return !other || !isBeside(other);
+      })
+      .filter((file) => around.isOutside(file));
   return {
     ...loaded,
     needs: {
@@ -39,8 +47,9 @@ export function withReferences(asRead: LoadedSkill, { texts, record, trusted, re
       subagents: subagentsCalled(references, loaded),
       // All that comes along where the skill travels alone. Few commands ask, and it reads the other skills' texts.
       get files() {
-        return around.reach(() => true).filter((file) => around.isOutside(file));
+        return filesWithout(() => false);
       },
+      filesWithout,
     },
     references: {
       broken: [...around.own.values()].flatMap(({ broken = [] }) => broken),

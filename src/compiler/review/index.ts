@@ -25,7 +25,9 @@ async function reviewOfSkill(loaded: LoadedSkill): Promise<Review> {
   const { source, resources, needs } = loaded;
   const own = source.folderName === undefined ? resources : source.files(() => {});
   const others = own.filter(({ path }) => path !== source.manifest.path && path !== SIGNATURE_FILE);
-  const inFiles = factsInFiles([source.manifest, ...others, ...(needs?.files ?? [])], source.location);
+  // A skill that the run takes too answers for its own files.
+  const borrowed = needs?.filesWithout(({ isTaken }) => isTaken) ?? [];
+  const inFiles = factsInFiles([source.manifest, ...others, ...borrowed], source.location);
   const { grants, restrictions } = others.some(({ path }) => path === CARRY_FILE)
     ? await (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
     : powersOf(loaded);

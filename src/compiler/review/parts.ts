@@ -75,7 +75,7 @@ export function reviewOfSubagent(subagent: LoadedSubagent): Review {
       restrictions.push(fact("guard", `${path}: ${stringifyJson(value)}`, at(path)));
     }
   }
-  const files = [source.manifest, ...companions, ...(needs?.files ?? [])];
+  const files = [source.manifest, ...companions, ...(needs?.filesWithout(({ isTaken }) => isTaken) ?? [])];
   return { grants: [...grants, ...factsInFiles(files, source.location)], restrictions };
 }
 

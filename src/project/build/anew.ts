@@ -105,7 +105,7 @@ export async function buildAnew(setup: Setup, stored: StoredCache | undefined): 
       ...setup.folders.denials.changes(check),
     ];
     pruning.reportSpared(report);
-    if (isComplete) reportUnknownSkills(project, base, cache.skills, report);
+    if (isComplete) await reportUnknownSkills(project, base, cache.skills, report);
 
     const stillWritten = new Set(written.skills.map(pathOf));
     for (const skill of cache.skills.filter(({ stamps }) => !stamps))
@@ -189,9 +189,14 @@ async function buildChanged(
   return [...unread];
 }
 
-function reportUnknownSkills(project: Project, base: Base, built: readonly CachedSkill[], report: Report): void {
+async function reportUnknownSkills(
+  project: Project,
+  base: Base,
+  built: readonly CachedSkill[],
+  report: Report,
+): Promise<void> {
   for (const name of Object.keys(project.config.skills ?? {})) {
-    if (built.some((skill) => skill.name === name) || readLock(lockFileOf(base))?.has(name)) continue;
+    if (built.some((skill) => skill.name === name) || (await readLock(lockFileOf(base)))?.has(name)) continue;
     const message = `There are settings for "${name}", but no skill has that name.`;
     report(diagnostic("unknown-skill", message, project.locate("skills", name)));
   }

@@ -37,7 +37,7 @@ export function add(sources: string | readonly string[], given: AddOptions = {})
     const runtimes = asked ?? (await defaultRuntimes(base));
     const placed = await runtimesAt(base, runtimes);
     requireFolders(placed, base);
-    const lock: Lock = readLock(lockFileOf(base)) ?? new Map();
+    const lock: Lock = (await readLock(lockFileOf(base))) ?? new Map();
     const { proposals, packages, review } = await propose([sources].flat(), { base, lock }, options, report);
     if (packages.some(({ parts }) => parts.length > 0)) {
       const { reportPartsLeftOut } = await import("../plan/left-out.ts");

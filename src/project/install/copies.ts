@@ -4,12 +4,10 @@ import { Batch, type Destination, type Sink } from "../../compiler/batch.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
 import type { LoadedSubagent } from "../../compiler/subagents/index.ts";
 import type { Writer } from "../../io/output/writer.ts";
-import { ON_DISK } from "../../io/verify-source.ts";
 import { attempt, type Report } from "../../model/diagnostics.ts";
 import { byPath, SIGNATURE_FILE, type SkillFile } from "../../model/files.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Options } from "../../model/options.ts";
-import { verifyFiles } from "../../signing/verify.ts";
 import type { Project } from "../config.ts";
 import { RuntimePlan } from "../plan/plan.ts";
 import type { RuntimeFolders } from "../plan/runtime-folders.ts";
@@ -33,7 +31,7 @@ export async function putSkill(loaded: LoadedSkill, placing: Placing, report: Re
   const sink: Sink = {
     async putSkill(at, compiled, _, reportOfRoute) {
       placing.claim(at);
-      const files = withSignatureKept(loaded, compiled.files);
+      const files = await withSignatureKept(loaded, compiled.files);
       await writer.putSkill(at, { ...compiled, files }, loaded, reportOfRoute);
       copies.push([at, files]);
     },
@@ -65,9 +63,14 @@ export async function putSubagent(subagent: LoadedSubagent, placing: Placing, re
 }
 
 /** Where the output is just what was signed, the signature stays, so that `verify` works on the installed skill. */
-function withSignatureKept({ source }: LoadedSkill, files: SkillFile[]): SkillFile[] {
+async function withSignatureKept({ source }: LoadedSkill, files: SkillFile[]): Promise<SkillFile[]> {
   const signature = source.folderName === undefined ? undefined : source.file(SIGNATURE_FILE);
-  const signed = signature && [...files, signature].sort(byPath);
+  if (!signature) return files;
+  const [{ verifyFiles }, { ON_DISK }] = [
+    await import("../../signing/verify.ts"),
+    await import("../../io/verify-skill.ts"),
+  ];
+  const signed = [...files, signature].sort(byPath);
   // With no key given, `untrusted` says that the files match the envelope.
-  return signed && verifyFiles(signed, [], ON_DISK).status === "untrusted" ? signed : files;
+  return verifyFiles(signed, [], ON_DISK).status === "untrusted" ? signed : files;
 }

@@ -6,10 +6,8 @@ import { manifestOf } from "../../compiler/read-each.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
 import { identityOf, isAddress } from "../../io/kinds.ts";
 import type { TargetChoice } from "../../io/targets.ts";
-import { verifySource } from "../../io/verify-skill.ts";
 import { type Diagnostic, diagnostic, type Report, unlessFaulty } from "../../model/diagnostics.ts";
 import { digestOf } from "../../model/files.ts";
-import { parsePublicKeys } from "../../signing/keys.ts";
 import { type Candidate, candidatesIn, idOf, readQuietly, selectionOf, withAlias } from "./candidates.ts";
 import { digestFor } from "./digests.ts";
 import { type Item, NOTHING, takingOf } from "./item.ts";
@@ -159,11 +157,14 @@ async function mismatchOf(
   const { digest, commit, key, compiler } = entry;
   const { source } = candidate;
   const loaded = await readQuietly(candidate, from);
-  const files = (loaded && unlessFaulty(() => lockedFiles(loaded))) ?? source.files(() => {});
+  const files = (loaded && unlessFaulty(() => lockedFiles(loaded, entry.beside))) ?? source.files(() => {});
   const actual = key ? digestOf(files) : digestFor(source, files);
   if (actual === digest) return undefined;
   // What a signature passes over is no part of the skill that was locked.
-  const { source: verified, ignored } = key ? verifySource(source, parsePublicKeys(key)) : {};
+  const keys = key && (await import("../../signing/keys.ts")).parsePublicKeys(key);
+  const { source: verified, ignored } = keys
+    ? (await import("../../io/verify-skill.ts")).verifySource(source, keys)
+    : {};
   if (verified && ignored) return mismatchOf(name, entry, { ...candidate, source: { ...source, ...verified } }, from);
   // 0.1.0 counted secrets, litter and ignored files too, and nothing from outside.
   const formerly = compiler ? undefined : source.allFiles?.().filter(({ linksTo }) => !isOutside(linksTo));

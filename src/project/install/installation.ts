@@ -69,7 +69,7 @@ export class Installation {
     const run = async (): Promise<Installed> => {
       const project = await projectAt(base);
       const configured = await configuredRuntimes(base, project);
-      const choices = [...new Set([...configured, ...lockedRuntimes(base), ...(options.newRuntimes ?? [])])];
+      const choices = [...new Set([...configured, ...(await lockedRuntimes(base)), ...(options.newRuntimes ?? [])])];
       const runtimes = await usableRuntimes(base, choices);
       const folders = new RuntimeFolders([...runtimes.values()], base);
       const setup = {
@@ -93,7 +93,7 @@ export class Installation {
         project: isUsers ? undefined : base.base,
       };
       return Writer.use(writing, async (writer) => {
-        const installation = new Installation(setup, writer, readLock(lockFile) ?? new Map());
+        const installation = new Installation(setup, writer, (await readLock(lockFile)) ?? new Map());
         for (const directory of [...setup.folders.recorded(), ...setup.subagentFolders.recorded()].sort())
           if (!writer.leadsOut(directory)) await writer.open(directory);
         await work(installation);

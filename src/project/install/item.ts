@@ -14,7 +14,7 @@ import { type LockedSkill, subagentId } from "./lock.ts";
 import { besideOf } from "./needs.ts";
 
 export type Item = Pick<LoadedSkill, "source"> &
-  Pick<LockedSkill, "beside"> & {
+  Pick<LockedSkill, "beside" | "key"> & {
     /** Its key in the lock. */
     id: string;
   } & ({ skill: LoadedSkill; subagent?: never } | { subagent: LoadedSubagent; skill?: never });
@@ -48,17 +48,19 @@ export async function readItems(
   report: Report,
 ): Promise<Item[]> {
   const parts = subagentParts(packages);
-  const common = (loaded: LoadedSkill | LoadedSubagent) => ({
-    source: loaded.source,
-    beside: besideOf(loaded, subagentsOf(loaded.source), parts),
-  });
+  const common = async (loaded: LoadedSkill | LoadedSubagent) => {
+    const { source } = loaded;
+    const signer = source.origin?.signer;
+    const key = signer && (await import("../../signing/keys.ts")).publicKeyPem(signer.bytes);
+    return { source, beside: besideOf(loaded, subagentsOf(source), parts), key };
+  };
   const items = new Map<string, Item>();
   const reworded: Report = (found) =>
     report(found.code === "tools-not-read" ? { ...found, message: TOOLS_NOT_READ } : found);
   for await (const skill of readEach(skills, await readerFor(reading), reworded, (name) => items.delete(name)))
-    items.set(skill.skill.name, { id: skill.skill.name, ...common(skill), skill });
+    items.set(skill.skill.name, { id: skill.skill.name, ...(await common(skill)), skill });
   const taken = [...parts.values()].filter(([{ source }]) => wanted.has(manifestOf(source)));
   for (const subagent of (await readSubagents(taken, {}, report)).subagents)
-    items.set(subagentId(subagent.name), { id: subagentId(subagent.name), ...common(subagent), subagent });
+    items.set(subagentId(subagent.name), { id: subagentId(subagent.name), ...(await common(subagent)), subagent });
   return [...items.values()];
 }

@@ -21,8 +21,8 @@ export const update = (names: readonly string[] = [], given: UpdateOptions = {})
   installing(given, (base, options, report) => updateLocked(names, base, options, report));
 
 export function remove(names: readonly string[], given: InstallOptions = {}): Promise<InstallResult> {
-  return installing(given, (base, options, report) => {
-    const known = named(lockAt(base), names, report);
+  return installing(given, async (base, options, report) => {
+    const known = named(await lockAt(base), names, report);
     return Installation.run(base, options, report, async (installation) => {
       for (const skill of known.keys()) {
         const ofSkill: Report = (found) => report({ skill, ...found });
@@ -33,8 +33,8 @@ export function remove(names: readonly string[], given: InstallOptions = {}): Pr
   });
 }
 
-const lockAt = (base: Base): Lock =>
-  readLock(lockFileOf(base)) ??
+const lockAt = async (base: Base): Promise<Lock> =>
+  (await readLock(lockFileOf(base))) ??
   fail("missing-lock", `There is no ${lockFileOf(base)}.`, {
     hint: "`panskill add <source>` installs a skill and makes the file.",
   });
@@ -61,7 +61,7 @@ function named(lock: Lock, names: readonly string[], report: Report): Lock {
 const PLUGIN = "plugin/";
 
 async function installLocked(base: Base, options: Run<InstallOptions>, report: Report) {
-  const installed = lockAt(base);
+  const installed = await lockAt(base);
   const reopened = await reopen(installed, base, { ...options, isExact: true, installed }, report);
   const running = { force: options.force, isExact: true, items: itemsOf(reopened) };
   return Installation.run(base, running, report, (installation) =>
@@ -74,7 +74,7 @@ async function installLocked(base: Base, options: Run<InstallOptions>, report: R
 }
 
 async function updateLocked(names: readonly string[], base: Base, options: Run<UpdateOptions>, report: Report) {
-  const lock = lockAt(base);
+  const lock = await lockAt(base);
   const survey = options.dryRun ? new (await import("./upstream.ts")).Survey(base, lock, options) : undefined;
   const following = { ...options, isExact: false, installed: lock, survey };
   const reopened = await reopen(named(lock, names, report), base, following, report);

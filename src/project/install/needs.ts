@@ -5,12 +5,11 @@ import type { Pool } from "../../compiler/find/choose.ts";
 import { takenTogether } from "../../compiler/find/outside.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
-import { calledAmong } from "../../io/fetch/published.ts";
 import { identityOf } from "../../io/kinds.ts";
 import type { TargetChoice } from "../../io/targets.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import { compareText } from "../../model/files.ts";
-import type { LoadedSkill, Neighbour, Origin } from "../../model/format.ts";
+import type { LoadedSkill, Neighbour, Origin, SkillSource } from "../../model/format.ts";
 import { unlessEmpty } from "../../model/json.ts";
 import type { Part } from "../../model/package.ts";
 import { type Candidate, idOf, readQuietly } from "./candidates.ts";
@@ -34,13 +33,14 @@ export async function neededBy(
   const together = new Map(takenTogether(sources).map((each) => [manifestOf(each), each]));
   // The skills of an index come in archives of their own, and so have no neighbours.
   const listed = new Map(sources.flatMap((each) => (each.origin.pin?.archive ? [[each.folderName ?? "", each]] : [])));
+  const published = listed.size > 0 ? await import("../../io/fetch/published.ts") : undefined;
   const causes = new Map(chosen.map((each) => [each, each]));
   // The loop also reaches what it adds.
   for (const [needer, cause] of causes) {
     const source = together.get(manifestOf(needer.source)) ?? needer.source;
     const { skills = [], subagents = [] } = (await readQuietly({ ...needer, source }, from))?.needs ?? {};
     const called = [...skills.filter(({ isTaken }) => isTaken), ...subagents, ...pool.subagentsOf(needer.source)];
-    for (const each of [...called.map((one) => one.source), ...calledAmong(listed, source)]) {
+    for (const each of [...called.map((one) => one.source), ...(published?.calledAmong(listed, source) ?? [])]) {
       const other = candidates.get(manifestOf(each));
       if (!other || causes.has(other) || !mayCome(other, needer)) continue;
       causes.set(other, cause);
@@ -57,18 +57,23 @@ export function besideOf(
   subagents: readonly Part[],
   present: ReadonlyMap<string, unknown>,
 ): LockedSkill["beside"] {
-  const own = source.origin as Origin;
-  const home = source.folderName === undefined ? posix.dirname(own.path ?? "") : (own.path ?? "");
-  const pathOf = ({ path, source: { origin, folderName, manifest } }: Neighbour): string =>
-    (origin?.source === own.source && origin.path) ||
-    posix.join(home, path, folderName === undefined && !path.endsWith(manifest.path) ? manifest.path : "");
   const entries = [
-    ...(needs?.skills ?? []).map((each) => [pathOf(each), each.isTaken] as const),
+    ...(needs?.skills ?? []).map((each) => [pathOf(each, source), each.isTaken] as const),
     ...[...subagents, ...(needs?.subagents ?? [])].map(
       (each) => [each.source.origin?.path ?? each.path, present.has(manifestOf(each.source))] as const,
     ),
   ];
   return unlessEmpty(Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b))));
+}
+
+/** Where another skill lies in the source of this one. */
+export function pathOf({ path, source: { origin, folderName, manifest } }: Neighbour, from: SkillSource): string {
+  const own = from.origin as Origin;
+  const home = from.folderName === undefined ? posix.dirname(own.path ?? "") : (own.path ?? "");
+  return (
+    (origin?.source === own.source && origin.path) ||
+    posix.join(home, path, folderName === undefined && !path.endsWith(manifest.path) ? manifest.path : "")
+  );
 }
 
 /** The entries that were compiled beside something which has gone since, or without something that has come. */

@@ -2,14 +2,14 @@
 
 import type { KeyChoice } from "../../io/keys/load.ts";
 import type { OpenOptions } from "../../io/open.ts";
-import { byPath, type SkillFile } from "../../model/files.ts";
+import type { SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, Origin } from "../../model/format.ts";
-import { defined } from "../../model/json.ts";
+import { defined, own } from "../../model/json.ts";
 import type { Options } from "../../model/options.ts";
-import { publicKeyPem } from "../../signing/keys.ts";
 import { digestFor } from "./digests.ts";
 import type { Item } from "./item.ts";
 import type { LockedSkill } from "./lock.ts";
+import { pathOf } from "./needs.ts";
 import type { Gained } from "./vet.ts";
 
 export interface InstallOptions extends Options<"allowUnsigned" | "cacheDir" | "registry"> {
@@ -43,15 +43,14 @@ type Setting = "listing" | "registry" | "targets" | "followsConfig" | "from" | "
 /** An entry before it is compiled. */
 export type Entry = Omit<LockedSkill, "outputs">;
 
-/** Its own files, and then those that it needs from outside. */
-export const lockedFiles = ({
-  source,
-  companions = [],
-  needs,
-}: Pick<LoadedSkill, "source" | "needs"> & { companions?: readonly SkillFile[] }): SkillFile[] => [
+/** Its own files, and then those that it needs from outside. A skill that lies `beside` it has a digest of its own. */
+export const lockedFiles = (
+  { source, companions = [], needs }: Pick<LoadedSkill, "source" | "needs"> & { companions?: readonly SkillFile[] },
+  beside: LockedSkill["beside"],
+): SkillFile[] => [
   ...source.files(() => {}),
   ...companions,
-  ...(needs?.files.toSorted(byPath) ?? []),
+  ...(needs?.filesWithout((other) => own(beside, pathOf(other, source)) === true) ?? []),
 ];
 
 export function factsOf(item: Item): Omit<Entry, Setting> {
@@ -63,9 +62,9 @@ export function factsOf(item: Item): Omit<Entry, Setting> {
     plugin: item.source.memberOf?.package.plugin?.name,
     alias: item.source.alias,
     ...pin,
-    digest: digestFor(item.source, lockedFiles(item.skill ?? item.subagent)),
+    digest: digestFor(item.source, lockedFiles(item.skill ?? item.subagent, item.beside)),
     signer: signer?.id ?? null,
-    key: signer && publicKeyPem(signer.bytes),
+    key: item.key,
     beside: item.beside,
   };
 }

@@ -25,8 +25,8 @@ export async function provenances(report: Report): Promise<(folder: string) => P
     await attempt(
       lockFileOf(base),
       (found) => report({ ...found, severity: "warning" }),
-      () => {
-        for (const entry of readLock(lockFileOf(base))?.values() ?? [])
+      async () => {
+        for (const entry of (await readLock(lockFileOf(base)))?.values() ?? [])
           for (const [path, digest] of Object.entries(entry.outputs))
             installed.set(resolve(join(base.base, path)), { entry, digest });
       },

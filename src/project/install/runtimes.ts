@@ -79,13 +79,13 @@ export async function configuredRuntimes(base: Base, project: Project | undefine
   return placed;
 }
 
-export const lockedRuntimes = (base: Base): string[] => [
-  ...new Set([...(readLock(lockFileOf(base))?.values() ?? [])].flatMap((skill) => skill.targets)),
+export const lockedRuntimes = async (base: Base): Promise<string[]> => [
+  ...new Set([...((await readLock(lockFileOf(base)))?.values() ?? [])].flatMap((skill) => skill.targets)),
 ];
 
 /** The config's, else those of the skills that are installed, else those that the project shows signs of. */
 export async function defaultRuntimes(base: Base): Promise<string[]> {
   const detected = runtimesBySigns(base).map(({ name }) => name);
-  const choices = [await configuredRuntimes(base, await projectAt(base)), lockedRuntimes(base), detected];
+  const choices = [await configuredRuntimes(base, await projectAt(base)), await lockedRuntimes(base), detected];
   return choices.find((each) => each.length > 0) ?? DEFAULT_TARGETS;
 }

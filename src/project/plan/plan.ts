@@ -229,7 +229,8 @@ export async function planOfProject(
   base: Base,
   options: WriteOptions,
 ): Promise<[RuntimePlan, RuntimeFolders]> {
-  const installedFor = base.scope === "project" ? [...(await usableRuntimes(base, lockedRuntimes(base))).values()] : [];
+  const installedFor =
+    base.scope === "project" ? [...(await usableRuntimes(base, await lockedRuntimes(base))).values()] : [];
   const others = installedFor.filter(({ name }) => !project.targets.some((target) => target.name === name));
   const folders = new RuntimeFolders([...project.targets, ...others], base);
   const common = project.targets
