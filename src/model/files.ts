@@ -92,4 +92,8 @@ export const isLargerThan = (content: Content, bytes: number): boolean =>
 
 /** Stands for the paths, executable bits and bytes of files that come in path order. Lock files hold it. */
 export const digestOf = (files: readonly SkillFile[]): string =>
-  `sha256:${sha256(files.map(({ path, executable, content }) => `${executable ? "x" : "-"} ${sha256(content.chunks())} ${path}\0`))}`;
+  digestWith(files, (content) => sha256(content.chunks()));
+
+/** The same for a caller that may know a file's SHA-256 already. */
+export const digestWith = (files: readonly SkillFile[], hashOf: (content: Content) => string): string =>
+  `sha256:${sha256(files.map(({ path, executable, content }) => `${executable ? "x" : "-"} ${hashOf(content)} ${path}\0`))}`;

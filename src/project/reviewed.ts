@@ -2,10 +2,10 @@
 
 import { keyOf } from "../compiler/find/packages.ts";
 import { manifestOf } from "../compiler/read-each.ts";
-import { type Review, reviewOf } from "../compiler/review/index.ts";
+import { filesOf, type Review, reviewOf } from "../compiler/review/index.ts";
 import type { LoadedSubagent } from "../compiler/subagents/index.ts";
 import { attempt, type Report } from "../model/diagnostics.ts";
-import { SIGNATURE_FILE, signaturePathOf } from "../model/files.ts";
+import { SIGNATURE_FILE, type SkillFile, signaturePathOf } from "../model/files.ts";
 import type { LoadedSkill, Origin } from "../model/format.ts";
 import { defined, unlessEmpty } from "../model/json.ts";
 import type { Opened } from "../model/package.ts";
@@ -31,15 +31,15 @@ export interface Reviews {
   packages: Reviewed[];
 }
 
-export async function reviewed(loaded: LoadedSkill | LoadedSubagent): Promise<Reviewed> {
+export async function reviewed(loaded: LoadedSkill | LoadedSubagent, files = filesOf(loaded)): Promise<Reviewed> {
   const { source } = loaded;
   return defined({
     name: "skill" in loaded ? loaded.skill.name : loaded.name,
     source: manifestOf(source),
     plugin: (source.memberOf?.package ?? source.takenFrom)?.plugin?.name,
     signer: signerOf(source),
-    signatures: source.origin?.signer ? undefined : unlessEmpty(await claimsOf(loaded)),
-    ...(await reviewOf(loaded)),
+    signatures: source.origin?.signer ? undefined : unlessEmpty(await claimsOf(loaded, files)),
+    ...(await reviewOf(loaded, { files })),
   });
 }
 
@@ -49,7 +49,7 @@ export async function reviewedPackages({ skills, packages }: Opened, report: Rep
   const reviews = new Map<string, Reviewed>();
   for (const [key, each] of new Map(all.map((one) => [keyOf(one), one]))) {
     const [source, plugin] = [each.location, each.plugin?.name];
-    const review = await attempt(source, report, () => reviewOf(each, report));
+    const review = await attempt(source, report, () => reviewOf(each, { report }));
     if (review && (plugin || review.grants.length > 0))
       reviews.set(key, defined({ name: plugin ?? source, source, plugin, signer: signerOf(each), ...review }));
   }
@@ -59,13 +59,13 @@ export async function reviewedPackages({ skills, packages }: Opened, report: Rep
 const signerOf = ({ origin }: { origin?: Origin }): string | null => origin?.signer?.id ?? null;
 
 /** Most skills have no signature, and then the code that reads one is not loaded. */
-async function claimsOf(loaded: LoadedSkill | LoadedSubagent): Promise<SignatureClaim[]> {
+async function claimsOf(loaded: LoadedSkill | LoadedSubagent, files: readonly SkillFile[]): Promise<SignatureClaim[]> {
   const { source } = loaded;
   const hasOwn =
     ("skill" in loaded && loaded.skill.signature) ||
     (source.folderName === undefined
       ? source.file(signaturePathOf(source))
-      : source.files(() => {}).some(({ path }) => path.endsWith(".sig")));
+      : files.some(({ path }) => path.endsWith(".sig")));
   if (hasOwn) return (await import("../io/verify-skill.ts")).signaturesOf(source);
   const ofPlugin = source.memberOf?.package.file(SIGNATURE_FILE);
   const claims = ofPlugin ? (await import("../signing/verify.ts")).signaturesAmong([ofPlugin]) : [];

@@ -1,8 +1,8 @@
 // What a skill, a subagent or a package may do, as facts with their places. Nothing is run.
 
 import type { Report } from "../../model/diagnostics.ts";
-import { CARRY_FILE, SIGNATURE_FILE } from "../../model/files.ts";
-import type { LoadedSkill } from "../../model/format.ts";
+import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
+import type { LoadedSkill, Neighbour } from "../../model/format.ts";
 import type { Package } from "../../model/package.ts";
 import type { LoadedSubagent } from "../subagents/index.ts";
 import type { Review } from "./facts.ts";
@@ -11,25 +11,39 @@ import { factsInFiles } from "./texts.ts";
 
 export { GRANT_KINDS, type Grant, type GrantKind, type Restriction, type Review } from "./facts.ts";
 
+interface Reviewing {
+  /** What `filesOf` gives, where the caller has that already. */
+  files?: readonly SkillFile[];
+  /** Hears of a package's parts that cannot be read. */
+  report?: Report;
+}
+
 /** A package's own facts are its hooks, its servers and the files that belong to none of its skills and subagents. */
 export async function reviewOf(
   subject: LoadedSkill | LoadedSubagent | Package,
-  report: Report = () => {},
+  { files, report = () => {} }: Reviewing = {},
 ): Promise<Review> {
-  if ("skill" in subject) return reviewOfSkill(subject);
-  const { reviewOfPackage, reviewOfSubagent } = await import("./parts.ts");
-  return "parts" in subject ? reviewOfPackage(subject, report) : reviewOfSubagent(subject);
+  if ("parts" in subject) return (await import("./parts.ts")).reviewOfPackage(subject, report);
+  const all = files ?? filesOf(subject);
+  const { grants, restrictions } =
+    "skill" in subject ? await ofSkill(subject, all) : (await import("./parts.ts")).powersOfSubagent(subject);
+  return { grants: [...grants, ...factsInFiles(manifestFirst(subject, all), subject.source.location)], restrictions };
 }
 
-async function reviewOfSkill(loaded: LoadedSkill): Promise<Review> {
-  const { source, resources, needs } = loaded;
-  const own = source.folderName === undefined ? resources : source.files(() => {});
-  const others = own.filter(({ path }) => path !== source.manifest.path && path !== SIGNATURE_FILE);
-  // A skill that the run takes too answers for its own files.
-  const borrowed = needs?.filesWithout(({ isTaken }) => isTaken) ?? [];
-  const inFiles = factsInFiles([source.manifest, ...others, ...borrowed], source.location);
-  const { grants, restrictions } = others.some(({ path }) => path === CARRY_FILE)
-    ? await (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
+/** Its own files, and then those that it needs from outside. A skill that lies beside it answers for its own. */
+export const filesOf = (
+  { source, companions = [], needs }: Pick<LoadedSkill, "source" | "needs"> & { companions?: readonly SkillFile[] },
+  isBeside = ({ isTaken }: Neighbour): boolean => isTaken,
+): SkillFile[] => [...source.files(() => {}), ...companions, ...(needs?.filesWithout(isBeside) ?? [])];
+
+const ofSkill = async (loaded: LoadedSkill, files: readonly SkillFile[]): Promise<Review> =>
+  files.some(({ path }) => path === CARRY_FILE)
+    ? (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
     : powersOf(loaded);
-  return { grants: [...grants, ...inFiles], restrictions };
+
+/** A host is stated where a reader looks first. A lone file's neighbours are among its resources alone. */
+function manifestFirst(subject: LoadedSkill | LoadedSubagent, files: readonly SkillFile[]): Iterable<SkillFile> {
+  const { manifest, folderName } = subject.source;
+  const neighbours = "skill" in subject && folderName === undefined ? subject.resources : [];
+  return new Map([manifest, ...neighbours, ...files].map((file) => [file.path, file])).values();
 }

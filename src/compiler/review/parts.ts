@@ -50,8 +50,8 @@ export function reviewOfPackage(pkg: Package, report: Report): Review {
 /** Keys that let a subagent act without asking. */
 const APPROVING = ["permissionMode", "approval_policy", "sandbox_mode", "permission", "memory"];
 
-export function reviewOfSubagent(subagent: LoadedSubagent): Review {
-  const { source, file, name, companions, needs } = subagent;
+export function powersOfSubagent(subagent: LoadedSubagent): Review {
+  const { source, file, name } = subagent;
   const at = placerFor({ source, locate: file.locate });
   const { access, isManual } = meaningOf(subagent);
   const [only, denied] = [access.only?.map(shown).join(", "), access.denied.map(shown)];
@@ -75,8 +75,7 @@ export function reviewOfSubagent(subagent: LoadedSubagent): Review {
       restrictions.push(fact("guard", `${path}: ${stringifyJson(value)}`, at(path)));
     }
   }
-  const files = [source.manifest, ...companions, ...(needs?.filesWithout(({ isTaken }) => isTaken) ?? [])];
-  return { grants: [...grants, ...factsInFiles(files, source.location)], restrictions };
+  return { grants, restrictions };
 }
 
 const isApproving = (value: unknown): boolean =>

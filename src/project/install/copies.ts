@@ -7,6 +7,7 @@ import type { Writer } from "../../io/output/writer.ts";
 import { attempt, type Report } from "../../model/diagnostics.ts";
 import { byPath, SIGNATURE_FILE, type SkillFile } from "../../model/files.ts";
 import type { LoadedSkill } from "../../model/format.ts";
+import { memoized } from "../../model/memo.ts";
 import type { Options } from "../../model/options.ts";
 import type { Project } from "../config.ts";
 import { RuntimePlan } from "../plan/plan.ts";
@@ -25,6 +26,9 @@ export interface Placing extends Options<"allowUnenforced"> {
 
 export type Copies = [at: Destination, files: SkillFile[]][];
 
+/** Most skills of a run have the same runtimes, and a plan remembers the routes that it has found. */
+const plansFor = memoized((_: RuntimeFolders) => new Map<string, RuntimePlan>());
+
 export async function putSkill(loaded: LoadedSkill, placing: Placing, report: Report): Promise<Copies> {
   const { writer, folders, runtimes, project, allowUnenforced } = placing;
   const copies: Copies = [];
@@ -39,7 +43,9 @@ export async function putSkill(loaded: LoadedSkill, placing: Placing, report: Re
     withdraw: (at) => writer.withdraw(at),
     revoke: ({ directory }) => placing.revoke(directory),
   };
-  const plan = new RuntimePlan(folders, { allowUnenforced, runtimes, project });
+  const [plans, key] = [plansFor(folders), `${allowUnenforced} ${runtimes}`];
+  const plan = plans.get(key) ?? new RuntimePlan(folders, { allowUnenforced, runtimes, project });
+  plans.set(key, plan);
   await new Batch(plan, { allowUnenforced }, sink).add(loaded, report);
   return copies;
 }

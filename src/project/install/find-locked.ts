@@ -10,10 +10,9 @@ import { type Diagnostic, diagnostic, type Report, unlessFaulty } from "../../mo
 import { digestOf } from "../../model/files.ts";
 import { type Candidate, candidatesIn, idOf, readQuietly, selectionOf, withAlias } from "./candidates.ts";
 import { digestFor } from "./digests.ts";
-import { type Item, NOTHING, takingOf } from "./item.ts";
+import { type Item, lockedFiles, NOTHING, takingOf } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
 import { neededBy } from "./needs.ts";
-import { lockedFiles } from "./open.ts";
 
 interface SearchOptions {
   /** As the lock file has it. */

@@ -2,22 +2,29 @@
 
 import type { Pool } from "../../compiler/find/choose.ts";
 import { manifestOf, readEach } from "../../compiler/read-each.ts";
+import { filesOf } from "../../compiler/review/index.ts";
 import type { LoadedSubagent } from "../../compiler/subagents/index.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
 import { readerFor, type SourceOptions } from "../../io/open.ts";
-import type { Report } from "../../model/diagnostics.ts";
+import { attempt, type Report } from "../../model/diagnostics.ts";
+import type { SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, SkillSource } from "../../model/format.ts";
+import { own } from "../../model/json.ts";
 import type { Opened, Part } from "../../model/package.ts";
 import { readSubagents, subagentParts } from "../plan/read-subagents.ts";
 import type { Candidate } from "./candidates.ts";
 import { type LockedSkill, subagentId } from "./lock.ts";
-import { besideOf } from "./needs.ts";
+import { besideOf, pathOf } from "./needs.ts";
 
 export type Item = Pick<LoadedSkill, "source"> &
   Pick<LockedSkill, "beside" | "key"> & {
     /** Its key in the lock. */
     id: string;
-  } & ({ skill: LoadedSkill; subagent?: never } | { subagent: LoadedSubagent; skill?: never });
+    /** Those that its digest covers. */
+    files: SkillFile[];
+  } & Read;
+
+type Read = { skill: LoadedSkill; subagent?: never } | { subagent: LoadedSubagent; skill?: never };
 
 /** What one run of `openSources` was to take, of all that there was. */
 export interface Taking {
@@ -40,6 +47,10 @@ export const takingOf = (taken: readonly Candidate[], pool: Pool<Fetched>): Taki
   };
 };
 
+/** The files that its digest covers. Which other skills lay `beside` it is the lock file's word. */
+export const lockedFiles = (loaded: Parameters<typeof filesOf>[0], beside: LockedSkill["beside"]): SkillFile[] =>
+  filesOf(loaded, (other) => own(beside, pathOf(other, loaded.source)) === true);
+
 /** One that fails is reported, and stops no other. */
 export async function readItems(
   { skills, packages }: Opened,
@@ -48,19 +59,26 @@ export async function readItems(
   report: Report,
 ): Promise<Item[]> {
   const parts = subagentParts(packages);
-  const common = async (loaded: LoadedSkill | LoadedSubagent) => {
-    const { source } = loaded;
-    const signer = source.origin?.signer;
-    const key = signer && (await import("../../signing/keys.ts")).publicKeyPem(signer.bytes);
-    return { source, beside: besideOf(loaded, subagentsOf(source), parts), key };
-  };
   const items = new Map<string, Item>();
+  const take = (id: string, read: Read) =>
+    attempt(
+      manifestOf((read.skill ?? read.subagent).source),
+      (found) => report({ skill: id, ...found }),
+      async () => {
+        const loaded = read.skill ?? read.subagent;
+        const { source } = loaded;
+        const signer = source.origin?.signer;
+        const key = signer && (await import("../../signing/keys.ts")).publicKeyPem(signer.bytes);
+        const beside = besideOf(loaded, subagentsOf(source), parts);
+        items.set(id, { id, source, files: lockedFiles(loaded, beside), beside, key, ...read });
+      },
+    );
   const reworded: Report = (found) =>
     report(found.code === "tools-not-read" ? { ...found, message: TOOLS_NOT_READ } : found);
   for await (const skill of readEach(skills, await readerFor(reading), reworded, (name) => items.delete(name)))
-    items.set(skill.skill.name, { id: skill.skill.name, ...(await common(skill)), skill });
+    await take(skill.skill.name, { skill });
   const taken = [...parts.values()].filter(([{ source }]) => wanted.has(manifestOf(source)));
   for (const subagent of (await readSubagents(taken, {}, report)).subagents)
-    items.set(subagentId(subagent.name), { id: subagentId(subagent.name), ...(await common(subagent)), subagent });
+    await take(subagentId(subagent.name), { subagent });
   return [...items.values()];
 }

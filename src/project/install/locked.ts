@@ -4,6 +4,7 @@ import { reviewOf } from "../../compiler/review/index.ts";
 import { attempt, diagnostic, fail, listOf, type Report } from "../../model/diagnostics.ts";
 import { sameJson } from "../../model/json.ts";
 import type { Base } from "../plan/runtime-folders.ts";
+import { readAndHashed } from "./digests.ts";
 import { Installation } from "./installation.ts";
 import type { Item } from "./item.ts";
 import { type Lock, type LockedSkill, lockFileOf, readLock, subagentId } from "./lock.ts";
@@ -83,7 +84,10 @@ async function updateLocked(names: readonly string[], base: Base, options: Run<U
     await attempt(
       lockFileOf(base),
       (found) => report({ skill: item.id, ...found }),
-      async () => proposals.push({ item, neededBy, review: await reviewOf(item.skill ?? item.subagent) }),
+      async () => {
+        const files = readAndHashed(item.source, item.files);
+        proposals.push({ item, neededBy, review: await reviewOf(item.skill ?? item.subagent, { files }) });
+      },
     );
   const { accepted, gained } = await vet(proposals, { base, lock }, options, report);
   const passed: Reopened = new Map([...reopened].filter(([id]) => accepted.has(id)));

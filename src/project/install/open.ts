@@ -2,14 +2,12 @@
 
 import type { KeyChoice } from "../../io/keys/load.ts";
 import type { OpenOptions } from "../../io/open.ts";
-import type { SkillFile } from "../../model/files.ts";
-import type { LoadedSkill, Origin } from "../../model/format.ts";
-import { defined, own } from "../../model/json.ts";
+import type { Origin } from "../../model/format.ts";
+import { defined } from "../../model/json.ts";
 import type { Options } from "../../model/options.ts";
 import { digestFor } from "./digests.ts";
 import type { Item } from "./item.ts";
 import type { LockedSkill } from "./lock.ts";
-import { pathOf } from "./needs.ts";
 import type { Gained } from "./vet.ts";
 
 export interface InstallOptions extends Options<"allowUnsigned" | "cacheDir" | "registry"> {
@@ -43,16 +41,6 @@ type Setting = "listing" | "registry" | "targets" | "followsConfig" | "from" | "
 /** An entry before it is compiled. */
 export type Entry = Omit<LockedSkill, "outputs">;
 
-/** Its own files, and then those that it needs from outside. A skill that lies `beside` it has a digest of its own. */
-export const lockedFiles = (
-  { source, companions = [], needs }: Pick<LoadedSkill, "source" | "needs"> & { companions?: readonly SkillFile[] },
-  beside: LockedSkill["beside"],
-): SkillFile[] => [
-  ...source.files(() => {}),
-  ...companions,
-  ...(needs?.filesWithout((other) => own(beside, pathOf(other, source)) === true) ?? []),
-];
-
 export function factsOf(item: Item): Omit<Entry, Setting> {
   const { source, path, pin, signer } = item.source.origin as Origin;
   return {
@@ -62,7 +50,7 @@ export function factsOf(item: Item): Omit<Entry, Setting> {
     plugin: item.source.memberOf?.package.plugin?.name,
     alias: item.source.alias,
     ...pin,
-    digest: digestFor(item.source, lockedFiles(item.skill ?? item.subagent, item.beside)),
+    digest: digestFor(item.source, item.files),
     signer: signer?.id ?? null,
     key: item.key,
     beside: item.beside,

@@ -12,6 +12,7 @@ import type { Base } from "../plan/runtime-folders.ts";
 import { type Reviews, reviewed, reviewedPackages } from "../reviewed.ts";
 import type { AddOptions } from "./add.ts";
 import { Chooser } from "./choose.ts";
+import { readAndHashed } from "./digests.ts";
 import { readItems } from "./item.ts";
 import type { Lock } from "./lock.ts";
 import { keysOf, type Run } from "./open.ts";
@@ -46,7 +47,7 @@ export async function propose(
   const proposals: Proposal[] = [];
   for (const item of await readItems(opened, chooser.taking, { from: options.from, ...apiChoiceOf(options) }, note))
     await attempt(manifestOf(item.source), note, async () => {
-      const own = await reviewed(item.skill ?? item.subagent);
+      const own = await reviewed(item.skill ?? item.subagent, readAndHashed(item.source, item.files));
       const old = lock.get(item.id);
       review[item.skill ? "skills" : "subagents"].push(own);
       const isNamed = old && old.source !== recordedSource(base, (item.source.origin as Origin).source);

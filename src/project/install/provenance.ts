@@ -6,10 +6,10 @@ import { listFolder } from "../../io/disk/listing.ts";
 import { compare, DiskState } from "../../io/output/disk-state.ts";
 import { readRecord } from "../../io/output/record.ts";
 import { attempt, type Report, unlessFaulty } from "../../model/diagnostics.ts";
-import { byPath, digestOf } from "../../model/files.ts";
+import { byPath } from "../../model/files.ts";
 import { defined } from "../../model/json.ts";
 import { baseName } from "../../model/paths.ts";
-import { withUnixLineEnds } from "./digests.ts";
+import { digestBy } from "./digests.ts";
 import { type LockedSkill, lockFileOf, readLock } from "./lock.ts";
 import { baseOf } from "./runtimes.ts";
 
@@ -38,7 +38,7 @@ export async function provenances(report: Report): Promise<(folder: string) => P
     if (entry.kind) return defined({ source, commit, version, signer, isEdited: isEditedSubagent(folder) });
     const isLeftByUse = (path: string): boolean => isLitterPath(path) || baseName(path) === "node_modules";
     const files = unlessFaulty(() => listFolder(folder, folder, isLeftByUse).sort(byPath));
-    const isSame = files && (digestOf(files) === digest || digestOf(files.map(withUnixLineEnds)) === digest);
+    const isSame = files && (digestBy("exact", files) === digest || digestBy("any-line-ends", files) === digest);
     return defined({ source, commit, version, signer, isEdited: !isSame });
   };
 }
