@@ -1,5 +1,5 @@
 import { attempt, type Diagnostic, fail, type Report } from "../model/diagnostics.ts";
-import { digestOf } from "../model/files.ts";
+import { digestOf, type SkillFile } from "../model/files.ts";
 import type { LoadedSkill, SkillSource } from "../model/format.ts";
 import { withoutOwnOutput } from "./find/find.ts";
 import { manifestOf } from "./find/places.ts";
@@ -10,6 +10,12 @@ export type Reader = (source: SkillSource, report: Report) => Promise<LoadedSkil
 export { manifestOf };
 
 const contentsOf = (source: SkillSource): string => digestOf(source.files(() => {}));
+
+/** For a run that asks for a skill's files again after reading it. What is left out is told the first time. */
+export function listedOnce(source: SkillSource): SkillSource {
+  let files: SkillFile[] | undefined;
+  return { ...source, files: (report) => (files ??= source.files(report)) };
+}
 
 /** Tells of each source before it is taken. */
 export function* withProgress<T>(

@@ -1,7 +1,7 @@
 // `review`: what a source may do, before anyone trusts it.
 
 import { keyOf } from "../compiler/find/packages.ts";
-import { manifestOf } from "../compiler/read-each.ts";
+import { listedOnce, manifestOf } from "../compiler/read-each.ts";
 import { readerFor, type SourceOptions } from "../io/open.ts";
 import { attempt, type Diagnostic, passes, type Report } from "../model/diagnostics.ts";
 import { find, type Source } from "./library.ts";
@@ -34,7 +34,7 @@ export async function review(source: Source, given: ReviewOptions = {}): Promise
   const skills: Reviewed[] = [];
   for (const each of opened.skills)
     await attempt(manifestOf(each), report, async () => {
-      const own = await reviewed(await read(each, report));
+      const own = await reviewed(await read(listedOnce(each), report));
       const home = each.memberOf?.package ?? each.takenFrom;
       skills.push({ ...own, grants: own.grants.concat((home && handlers.get(keyOf(home))) ?? []) });
     });

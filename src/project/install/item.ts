@@ -1,7 +1,7 @@
 // What is installed, locked and removed as one: a skill, a command or a subagent.
 
 import type { Pool } from "../../compiler/find/choose.ts";
-import { manifestOf, readEach } from "../../compiler/read-each.ts";
+import { listedOnce, manifestOf, readEach } from "../../compiler/read-each.ts";
 import { filesOf } from "../../compiler/review/index.ts";
 import type { LoadedSubagent } from "../../compiler/subagents/index.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
@@ -75,7 +75,9 @@ export async function readItems(
     );
   const reworded: Report = (found) =>
     report(found.code === "tools-not-read" ? { ...found, message: TOOLS_NOT_READ } : found);
-  for await (const skill of readEach(skills, await readerFor(reading), reworded, (name) => items.delete(name)))
+  for await (const skill of readEach(skills.map(listedOnce), await readerFor(reading), reworded, (name) =>
+    items.delete(name),
+  ))
     await take(skill.skill.name, { skill });
   const taken = [...parts.values()].filter(([{ source }]) => wanted.has(manifestOf(source)));
   for (const subagent of (await readSubagents(taken, {}, report)).subagents)

@@ -17,7 +17,7 @@ export async function runtimesInUse(): Promise<Target[]> {
       undefined,
       () => {},
       async () => {
-        for (const name of lockedRuntimes(base)) names.add(name);
+        for (const name of await lockedRuntimes(base)) names.add(name);
         for (const { name } of (await projectAt(base))?.targets ?? []) names.add(name);
       },
     );
