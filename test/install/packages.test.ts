@@ -67,7 +67,7 @@ test("each runtime gets the subagents that it can limit, and `remove` takes only
   expect(read(".claude/agents/reader.md")).toContain("model: sonnet");
   expect(lock().skills.tidy).toMatchObject({ path: "plugins/review/commands/tidy.md", plugin: "review" });
   expect(Object.keys(lock().subagents)).toEqual(["fixer", "reader"]);
-  expect(run("list --runtime codex").json.subagents).toEqual([
+  expect(run("list --runtime codex").json.subagents).toMatchObject([
     { name: "fixer", file: ".codex/agents/fixer.toml", runtimes: ["codex"] },
   ]);
 

@@ -99,7 +99,7 @@ describe("consent", () => {
       codes: ["consent-needed"],
       json: { skills: [{ name: "b", status: "updated" }] },
     });
-    expect(run("update --accept-grants").stdout).toContain("a gains tool Bash  vendor/a/SKILL.md:4");
+    expect(run("update --accept-grants").stdout).toContain("a gains tool Bash  ./vendor/a/SKILL.md:4");
     expect(read(".claude/skills/a/SKILL.md")).toContain("Bash");
     expect(newsOf(run("update --json"))).toEqual([]);
   });

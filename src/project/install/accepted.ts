@@ -1,6 +1,6 @@
 import { apartFromPlugin } from "../../compiler/bundle/plugin.ts";
 import { consentTo } from "../../compiler/review/consent.ts";
-import type { Review } from "../../compiler/review/facts.ts";
+import { type Review, reviewOf } from "../../compiler/review/index.ts";
 import { unlessEmpty } from "../../model/json.ts";
 import type { Item } from "./item.ts";
 import type { LockedSkill } from "./lock.ts";
@@ -18,6 +18,10 @@ export function acceptedOf(item: Pick<Item, "skill">, review: Review): Accepted 
   const { grants, restrictions } = consentTo(review);
   return { ownVersion: ownVersionOf(item), grants, restrictions: unlessEmpty(restrictions) };
 }
+
+/** For a version that the user has accepted already. */
+export const acceptedAs = async (item: Item): Promise<Accepted> =>
+  acceptedOf(item, await asInstalled(item, await reviewOf(item.skill ?? item.subagent, { files: item.files })));
 
 export function ownVersionOf({ skill }: Pick<Item, "skill">): string | undefined {
   const stated = skill?.skill.version ?? skill?.skill.metadata?.version;

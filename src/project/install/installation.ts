@@ -55,6 +55,7 @@ export class Installation {
   readonly #writer: Writer;
   /** The folders of each skill that was put or removed, from the base. */
   readonly #handled = new Map<string, string[]>();
+  readonly #refitted = new Set<string>();
   /** The skill in each installed folder, by the key under which folders collide. */
   readonly #holders = new Map<string, string>();
 
@@ -185,6 +186,12 @@ export class Installation {
     this.#handled.set(name, Object.keys(digests));
   }
 
+  /** The same from its locked source. Its digest may now cover a neighbour's file, and that is no update. */
+  refit(item: Item, entry: Entry, report: Report): Promise<void> {
+    if (!this.#handled.has(item.id)) this.#refitted.add(item.id);
+    return this.put(item, entry, report);
+  }
+
   /** Throws a SkillError, and changes nothing, if a copy was edited. */
   async remove(name: string): Promise<void> {
     const paths = Object.keys(this.lock.get(name)?.outputs ?? {});
@@ -248,7 +255,12 @@ export class Installation {
     const text = dryRun || isExact ? undefined : printLock(this.lock);
     if (text && text !== printLock(this.#before)) replaceFile(lockFileOf(base), text);
     const items = Array.from(this.#handled, ([name, folders]) => ({
-      ...describe(name, this.lock.get(name), this.#before.get(name), changed.has(name)),
+      ...describe(
+        name,
+        this.lock.get(name),
+        (this.#refitted.has(name) ? this.lock : this.#before).get(name),
+        changed.has(name),
+      ),
       folders,
     }));
     return { items, pruned: [...pruned], planned: dryRun ? written.changes : undefined };

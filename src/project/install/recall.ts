@@ -7,16 +7,13 @@ import { reviewOf } from "../../compiler/review/index.ts";
 import { findLocalSkills } from "../../io/disk/local.ts";
 import { attempt } from "../../model/diagnostics.ts";
 import type { Base } from "../plan/runtime-folders.ts";
-import { type Accepted, acceptedOf, asInstalled } from "./accepted.ts";
+import { type Accepted, acceptedAs, acceptedOf } from "./accepted.ts";
 import type { Item } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
 import { factsOf, type InstallOptions, type Run } from "./open.ts";
 import { reopen } from "./reopen.ts";
 
 const ignore = (): void => {};
-
-const acceptedAs = async (item: Item): Promise<Accepted> =>
-  acceptedOf(item, await asInstalled(item, await reviewOf(item.skill ?? item.subagent)));
 
 /** By id. Where nothing tells, nothing was granted. `items` are the new versions. */
 export async function recall(

@@ -1,6 +1,7 @@
 // One skill's coming or going bears on others, which are compiled again from their locked sources.
 
 import { attempt, type Diagnostic, diagnostic, listOf, type Report } from "../../model/diagnostics.ts";
+import { acceptedAs } from "./accepted.ts";
 import type { Installation } from "./installation.ts";
 import type { Lock } from "./lock.ts";
 import { outOfStep } from "./needs.ts";
@@ -44,7 +45,9 @@ export async function refitLinks(
   const stale = outOfStep(installation.lock);
   if (stale.size === 0) return;
   for (const { item, entry } of (await asLocked(stale, installation, options)).values())
-    await attempt(undefined, ignore, () => installation.put(item, renewed(entry, item), ignore));
+    await attempt(undefined, ignore, async () =>
+      installation.refit(item, { ...renewed(entry, item), ...(await acceptedAs(item)) }, ignore),
+    );
   for (const skill of outOfStep(installation.lock).keys()) {
     const message = `${skill} refers to a skill that has come or gone, and could not be compiled again as it is locked.`;
     report(diagnostic("update-needed", message, { skill, hint: `Run \`panskill update ${skill}\`.` }));
