@@ -40,7 +40,10 @@ const COMPILING = {
   "link-case": ["warning", "A link differs in case from its file."],
   "file-unportable": ["warning", "A file's name fails on Windows, or is another file's on macOS."],
   "link-skipped": ["warning", "A link dangles, loops or leaves the skill's repository, or a file is no regular file."],
-  "submodule-skipped": ["warning", "A submodule was not fetched, so any skills in it are left out."],
+  "unfetched-left-out": [
+    "warning",
+    "A submodule or a Git LFS file that no skill needs was not fetched, and is left out.",
+  ],
   "secret-left-out": ["warning", "A `.env` file, a file of logins or a private key is left out of the skill."],
   "login-removed": ["warning", "A server's URL holds a login, which is left out."],
   "ignored-field": ["warning", "An optional field has the wrong type, and has no effect."],

@@ -13,11 +13,13 @@ export const isPointerText = (text: string): boolean => text.length < LONGEST_PO
 export const isPointer = (content: Content): boolean =>
   content.size > SHORTEST_POINTER && content.size < LONGEST_POINTER && isPointerText([...asciiOf(content)].join(""));
 
+const LFS_HINT = "Run `git lfs pull` in a clone of the repository, and name that clone as the source.";
+
 export const refusePointer = (path: string, file: string): never =>
-  fail("not-fetched", `${path} is kept in Git LFS, and only its pointer is here.`, {
-    file,
-    hint: "Run `git lfs pull` in a clone of the repository, and name that clone as the source.",
-  });
+  fail("not-fetched", `${path} is kept in Git LFS, and only its pointer is here.`, { file, hint: LFS_HINT });
+
+export const pointerSkipped = (path: string, file: string): Diagnostic =>
+  diagnostic("unfetched-left-out", `${path} is left out: only its Git LFS pointer is here.`, { file, hint: LFS_HINT });
 
 const SUBMODULE_HINT =
   "Run `git submodule update --init` in a clone of the repository, and name that clone as the source.";
@@ -26,7 +28,7 @@ export const refuseSubmodule = (path: string, file: string): never =>
   fail("not-fetched", `${path} needs a submodule that was not fetched.`, { file, hint: SUBMODULE_HINT });
 
 export const submoduleSkipped = (file: string): Diagnostic =>
-  diagnostic("submodule-skipped", "This submodule was not fetched, so any skills in it are left out.", {
+  diagnostic("unfetched-left-out", "This submodule was not fetched, so any skills in it are left out.", {
     file,
     hint: "To have them, name the submodule's own repository as a source, or a clone that holds it.",
   });

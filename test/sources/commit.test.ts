@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { inspect } from "../../src/index.ts";
+import { compile, inspect } from "../../src/index.ts";
 import { openSkills } from "../../src/io/open.ts";
 import { digestOf } from "../../src/model/files.ts";
 import { loadSkillFromSource } from "../../src/registry.ts";
@@ -15,6 +15,7 @@ beforeEach(async () => {
 });
 
 const trusting = { allowUnsigned: true };
+const POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${"7".repeat(64)}\nsize 20480\n`;
 
 /** The skills that were read, and each fault with the end of its file. */
 async function outcome(source) {
@@ -100,15 +101,14 @@ test.each(["..", ".GIT", "pdf"])("a commit that has a folder %s is refused", asy
 
 describe.each(["url", "dir"])("what git has not fetched, by the repository's %s", (form) => {
   test("an LFS file refuses the skill that holds it or links to it", async () => {
-    const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"7".repeat(64)}\nsize 20480\n`;
     const repo = repository({
       "a/SKILL.md": skillMd("a"),
-      "a/form.docx": pointer,
+      "a/form.docx": POINTER,
       "b/SKILL.md": skillMd("b", "", "Fill in [the form](../forms/form.docx)."),
-      "forms/form.docx": pointer.replaceAll("\n", "\r\n"),
-      "c/SKILL.md": pointer,
+      "forms/form.docx": POINTER.replaceAll("\n", "\r\n"),
+      "c/SKILL.md": POINTER,
       "d/SKILL.md": skillMd("d"),
-      "d/about.md": `A pointer looks so:\n${pointer}`,
+      "d/about.md": `A pointer looks so:\n${POINTER}`,
     });
     const refused = ["a/form.docx", "forms/form.docx", "c/SKILL.md"].map((file) => `not-fetched ${file}`);
     expect(await outcome(repo[form])).toEqual(["d", ...refused].sort());
@@ -128,15 +128,34 @@ describe.each(["url", "dir"])("what git has not fetched, by the repository's %s"
     repo.git("checkout", "--", ".");
     repo.commit();
     const refused = ["a/lib", "vendor/guide.md", "c/guide.md"].map((file) => `not-fetched ${file}`);
-    expect(await outcome(repo[form])).toEqual(["d", "submodule-skipped vendor", ...refused].sort());
+    expect(await outcome(repo[form])).toEqual(["d", "unfetched-left-out vendor", ...refused].sort());
     expect(await outcome(form === "url" ? `${repo.url}?subdir=vendor` : `${repo.dir}/vendor`)).toEqual([
       "not-fetched vendor",
     ]);
   });
 });
 
+test("a plugin goes without what was not fetched, unless one of its parts names that", async () => {
+  const repo = repository({
+    ".claude-plugin/plugin.json": { name: "tools" },
+    "skills/a/SKILL.md": skillMd("a"),
+    "bin/server": POINTER,
+  });
+  repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.first},test/bats`);
+  repo.git("checkout", "--", ".");
+  const faultsWith = async (files) => {
+    repo.commit(files);
+    const { diagnostics } = await compile(repo.url, { ...trusting, target: "plugin" });
+    return diagnostics.flatMap(({ code, file }) =>
+      code.includes("fetched") ? `${code} ${file.split(".git/")[1]}` : [],
+    );
+  };
+  expect(await faultsWith({})).toEqual(["unfetched-left-out test/bats", "unfetched-left-out bin/server"]);
+  const servers = { mcpServers: { tools: { command: "./bin/server" } } };
+  expect(await faultsWith({ ".mcp.json": servers })).toContain("not-fetched bin/server");
+});
+
 test("an archive that is an LFS pointer says so", async () => {
-  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"7".repeat(64)}\nsize 1\n`;
-  const { diagnostics } = await inspect(join(scratch({ "pdf.zip": pointer }), "pdf.zip"));
+  const { diagnostics } = await inspect(join(scratch({ "pdf.zip": POINTER }), "pdf.zip"));
   expect(diagnostics).toMatchObject([{ code: "not-fetched" }]);
 });

@@ -20,6 +20,7 @@ import {
   surroundingsIn,
 } from "./find.ts";
 import type { Folder } from "./folder.ts";
+import { textOf } from "./glance.ts";
 import { dialectOfEnding } from "./kinds.ts";
 import type { FoundPlugin } from "./manifests.ts";
 import { adopted, type Search } from "./offer.ts";
@@ -47,8 +48,10 @@ export class Maker {
     const folder = this.#tree.folderAt(root) as Folder;
     const { location, realPath } = folder;
     const plugin = found && pluginOf(found);
-    const { files, file } = skillFilesIn(folder, plugin?.manifestPath ?? "SKILL.md");
     const [members, parts]: [SkillSource[], Part[]] = [[], []];
+    // A plugin is often a whole repository, with its tests and its demos. Each skill answers for its own files.
+    const isSpare = (path: string): boolean => !parts.some(({ source }) => textOf(source).includes(path));
+    const { files, file } = skillFilesIn(folder, plugin?.manifestPath ?? "SKILL.md", undefined, isSpare);
     const plain: Package = { location, realPath, plugin, members, parts, writtenBy: this.#writerOf(root), files, file };
     const made = this.#search.adopt?.(plain, folder) ?? plain;
 

@@ -4,7 +4,7 @@ import { diagnostic, fail, listOf } from "../../model/diagnostics.ts";
 import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
 import { MANIFESTS, type SkillSource } from "../../model/format.ts";
 import { confine, joinPath } from "../../model/paths.ts";
-import { isPointer, refusePointer } from "../../model/unfetched.ts";
+import { isPointer, pointerSkipped, refusePointer } from "../../model/unfetched.ts";
 import { type Folder, isLitter, type PathTest } from "./folder.ts";
 import { secretIn } from "./secrets.ts";
 
@@ -21,8 +21,16 @@ export const isOutside = (path?: string): boolean => path?.startsWith("../") ===
 
 type SkillFiles = Required<Pick<SkillSource, "files" | "file" | "leavesOut">>;
 
-/** Holds back secrets, litter and what git ignores. A link counts as what it leads to as well. `files` starts `below`. */
-export function skillFilesIn(folder: Folder, manifest: string, below?: string): SkillFiles {
+/**
+ * Holds back secrets, litter and what git ignores. A link counts as what it leads to as well. `files` starts `below`.
+ * What git has not fetched is refused, unless it `isSpare`.
+ */
+export function skillFilesIn(
+  folder: Folder,
+  manifest: string,
+  below?: string,
+  isSpare?: (path: string) => boolean,
+): SkillFiles {
   const { location } = folder;
   let isIgnored: PathTest | undefined;
   let around: SkillFiles | undefined;
@@ -58,10 +66,17 @@ export function skillFilesIn(folder: Folder, manifest: string, below?: string): 
       const ignored: string[] = [];
       const leavesOut: PathTest = (path, isFolder) =>
         CACHE.test(path) || (ignores(path, isFolder) && ignored.push(isFolder ? `${path}/` : path) > 0);
-      const files = folder.files(report, leavesOut, below).filter((file) => {
+      // The search has named such a submodule.
+      const skips: PathTest = (path, isFolder) =>
+        leavesOut(path, isFolder) || (isFolder && !!isSpare && !!folder.isUnfetched?.(path) && isSpare(path));
+      const files = folder.files(report, skips, below).filter((file) => {
         if (file.linksTo !== undefined && leavesOut(file.linksTo, false)) return false;
         const secret = secretOf(file);
-        if (pointers.has(file.path)) refusePointer(file.path, joinPath(location, file.path));
+        if (pointers.has(file.path)) {
+          if (!isSpare?.(file.path)) refusePointer(file.path, joinPath(location, file.path));
+          report(pointerSkipped(file.path, joinPath(location, file.path)));
+          return false;
+        }
         // An API's document is never copied, and its reader cuts a key out.
         if (!secret || (isApi && file.path === manifest)) return true;
         if (file.path === manifest) failOnSecret(file, location);
