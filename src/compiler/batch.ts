@@ -18,7 +18,7 @@ import { type ReadOptions, readSkill } from "./read.ts";
 import { manifestOf, type Reader, readEach, withProgress } from "./read-each.ts";
 
 export type BatchOptions = Options<"writing" | "bundling"> &
-  Pick<WriteOptions, "alone" | "signs"> &
+  Pick<WriteOptions, "alone" | "isOnlyOne" | "signs"> &
   Pick<ReadOptions, "trusted">;
 
 /** The way of a skill into one folder. */

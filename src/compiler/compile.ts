@@ -22,7 +22,7 @@ import { carryFor, isVerbatim } from "./read-back.ts";
 import { overrideFor, withKeys, withOverride, withSettingsStated } from "./settings/override.ts";
 import { checkSettingFor } from "./settings/own-settings.ts";
 
-export interface WriteOptions extends Pick<Travel, "alone">, Omit<LowerOptions, "rewrite"> {
+export interface WriteOptions extends Pick<Travel, "alone" | "isOnlyOne">, Omit<LowerOptions, "rewrite"> {
   /** Where the operations are served. No endpoint is ever invented. */
   serverUrl?: string;
   /** That server wants a bearer token. An existing API keeps its own schemes. */

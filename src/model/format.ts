@@ -236,6 +236,8 @@ export interface References {
 export interface Travel {
   /** Each skill may be installed without the others, as from an archive or an index. */
   alone?: boolean;
+  /** None of the skills that were opened with it goes too, not even into a bundle. */
+  isOnlyOne?: boolean;
   /** Another skill as the target gets it, unless it opts out. Throws a SkillError if the target refuses it. */
   admit?(other: LoadedSkill): LoadedSkill | undefined;
   /** The path that a nested SKILL.md gets in the target. */

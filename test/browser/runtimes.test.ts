@@ -47,6 +47,8 @@ test("beside a download stands what convert says, also of reading the skill, and
   expect(await saidOn(page)).toEqual(said);
   expect(await downloaded(page)).toEqual(["a-codex.zip", files]);
   expect(await page.locator("main").textContent()).not.toContain(root);
+  await visit(page, "skill=a&tab=runtimes&target=plugin");
+  expect(Object.keys((await downloaded(page))[1])).toContain("plugins/a/skills/a/included/b/notes.md");
 });
 
 test("a package's unread tools, and a plugin's guard that stays behind, are told", async () => {
@@ -152,15 +154,16 @@ test("a tap on a mark leads to its note", async () => {
 test("the rewritten lines of each Markdown file are listed, with the words that differ", async () => {
   const root = scratch({
     "a/SKILL.md": skillMd("a", "argument-hint: who\n", "Stay.\n\nGreet $0 now.\n\nSee [more](more.md).\n"),
-    "a/more.md": "Stay.\nRun .claude/skills/a/run.sh first.\n",
-    "a/run.sh": "true",
+    "a/more.md": "Stay.\nRead [this](../b/notes.md) first.\n",
+    "b/SKILL.md": skillMd("b"),
+    "b/notes.md": "Notes.",
   });
   const page = await open(`${(await served(root)).url}/#skill=a&tab=runtimes&target=opencode`);
   const change = page.locator(".rewrites li", { hasText: "Greet" });
   expect(await change.locator("del, ins").allTextContents()).toEqual(["Greet $0 now.", "Greet $1 now."]);
   expect(await change.locator("mark").allTextContents()).toEqual(["0", "1"]);
   await page.locator(".rewrites").getByRole("link", { name: "more.md:2" }).click();
-  await textOf(page, ".code [data-spot]").toContain("run.sh first");
+  await textOf(page, ".code [data-spot]").toContain("../b/notes.md");
 });
 
 test("the operations of a large API that fare alike are one column", async () => {

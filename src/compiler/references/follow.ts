@@ -169,6 +169,7 @@ function landingOf(
       liesSideBySide &&
       !(isCommandPath(other.path) && target.commands?.areKept) &&
       !!fitted &&
+      !travel.isOnlyOne &&
       !!other.neighbour?.isTaken,
   };
 }

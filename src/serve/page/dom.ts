@@ -35,7 +35,7 @@ export const section = (title: string, ...content: Child[]): HTMLElement =>
 
 /** A key or a path that breaks only between its words. */
 export const breakable = (text: string): Child =>
-  text.split(/(?<=[./_])(?=.)/).map((word, index) => [index > 0 && h("wbr"), word]);
+  text.split(/(?<=[/_])(?=.)|(?<=\w\.)(?=\w{5})/).map((word, index) => [index > 0 && h("wbr"), word]);
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

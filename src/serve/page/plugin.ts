@@ -52,7 +52,9 @@ function partTable({ clients, parts }: PluginDetail): Child {
       "tr",
       {},
       h("th", { scope: "row" }, h("small", {}, kind), h("code", {}, breakable(path))),
-      fates.map(({ mark, note }) => h("td", {}, named(mark), note && h("p", { class: "minor" }, withCode(note)))),
+      fates.map(({ mark, note }, index) =>
+        h("td", { "data-client": clients[index] }, named(mark), note && h("p", { class: "minor" }, withCode(note))),
+      ),
     ),
   );
   const headings = ["Part", ...clients].map((title) => h("th", { scope: "col" }, title));

@@ -74,5 +74,5 @@ function changeList(changes: Outcome["changes"], { at = "" }: Place): Child {
       h("span", {}, withCode(note)),
     ),
   );
-  return h("ul", { class: "changes" }, rows);
+  return h("ul", { class: "changes", "data-scroll": "changes" }, rows);
 }

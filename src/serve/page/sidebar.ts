@@ -50,20 +50,19 @@ function showMatches(): void {
 }
 
 function rowOf({ name, description, manualOnly, state }: Row): HTMLElement {
-  const link = { class: "choice", href: linkTo({ skill: name }), "data-skill": name };
+  const link = { class: "choice", href: linkTo({ skill: name }), "data-skill": name, tabindex: "-1" };
   const title = h("strong", { class: "spread" }, h("span", {}, name), manualOnly && h("small", {}, "manual"));
   const mark = state && h("small", { class: `signature ${state}` }, STATES[state]);
   return h("li", { "data-key": name }, h("a", link, title, mark, h("span", { class: "minor" }, description)));
 }
 
+/** The current skill is the list's one stop for Tab. */
 export function markCurrent(): void {
-  const { skill } = currentPlace();
-  const all = [...list.querySelectorAll("a")];
-  const current = all.find(({ dataset }) => dataset.skill === skill);
-  for (const link of all) {
-    link.ariaCurrent = link === current ? "page" : null;
-    link.tabIndex = link === (current ?? all[0]) ? 0 : -1;
-  }
+  const { skill = "" } = currentPlace();
+  for (const link of list.querySelectorAll('[tabindex="0"]')) Object.assign(link, { tabIndex: -1, ariaCurrent: null });
+  const current = list.querySelector(`[data-skill="${CSS.escape(skill)}"]`);
+  current?.setAttribute("aria-current", "page");
+  (current ?? list.querySelector("a"))?.setAttribute("tabindex", "0");
 }
 
 for (const control of [search, filter]) {

@@ -20,7 +20,7 @@ export function compiledFor(served: LoadedSkill, target: Target, here: Here): Pr
   return compileInMemory(() => ({ skills: [loaded.source], packages: [] }), read, [target], {
     ...options,
     bundleName,
-    alone: true,
+    isOnlyOne: true,
   });
 }
 
