@@ -61,7 +61,7 @@ const headers = {
 export type Figures = Map<string, { time: number; stall: number }>;
 
 /** Each reply is the first of its kind, so that no cache helps. */
-export async function firstReplies(root: string): Promise<Figures> {
+export async function firstReplies(root: string, { hasMatrix = true } = {}): Promise<Figures> {
   const began = performance.now();
   // No operation is called, so nothing leaves this machine.
   const server = await serve(root, "--no-watch", "--call-apis", "--token", TOKEN);
@@ -104,7 +104,7 @@ export async function firstReplies(root: string): Promise<Figures> {
 
   await ask("page: the list", "/api/skills");
   await ask("page: a skill", `/api/skill?skill=${name}`);
-  await ask("page: every runtime", `/api/matrix?skill=${name}`);
+  if (hasMatrix) await ask("page: every runtime", `/api/matrix?skill=${name}`);
   await ask("page: one runtime", `/api/outcome?skill=${name}&target=codex`);
   await ask("page: review", `/api/review?skill=${name}`);
   if (path) await ask("page: a file", `/api/file?skill=${name}&path=${path}`);

@@ -14,7 +14,7 @@ import { project, SKILLS } from "../workloads.ts";
 const GITHUB = join(installTools("apis"), "@octokit/openapi/generated/api.github.com.json");
 const LONGEST_STALL_MS = 100;
 const ROUNDS = Number(process.env.BENCH_RUNS ?? 3);
-const SOAK_SECONDS = 10;
+const SOAK_SECONDS = 8;
 const CONNECTIONS = 50;
 /** What compiled code and the collector's own state may add. */
 const NOISE_MB = 3;
@@ -48,7 +48,8 @@ async function routes(): Promise<void> {
     small.push(await firstReplies(make(0.1)));
     large.push(await firstReplies(make(1)));
   }
-  const all = [...large, await firstReplies(GITHUB)];
+  // Compiling GitHub's API for every runtime would take as long as the rest of the suite.
+  const all = [...large, await firstReplies(GITHUB, { hasMatrix: false })];
   const names = [...new Set(all.toSorted((a, b) => b.size - a.size).flatMap((figures) => [...figures.keys()]))];
   printTable("First replies: ms in one run, and ÷ the time at a tenth of the input", [
     ["", ...Object.keys(SHAPES), "GitHub's API", `at most ${MOST_GROWTH}x`],

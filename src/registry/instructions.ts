@@ -1,9 +1,9 @@
 // A registered skill's instructions, as a program puts them into a prompt.
 
-import { dialectOf, targetOfLocation } from "../compiler/dialects.ts";
+import { dialectOf } from "../compiler/dialects.ts";
 import { isProse, textForModel } from "../compiler/for-model.ts";
 import { partOf } from "../compiler/load.ts";
-import { readPlain } from "../compiler/read.ts";
+import { readPlain, runtimeOf } from "../compiler/read.ts";
 import type { SkillFile } from "../model/files.ts";
 import type { SkillSource } from "../model/format.ts";
 import { apiChoiceOf } from "../model/options.ts";
@@ -24,7 +24,8 @@ export function instructionsOf(
   options: EntryOptions,
   args?: SkillArguments,
 ): Instructions {
-  const { toolkit, from = targetOfLocation(source.location) } = options;
+  const { toolkit } = options;
+  const from = runtimeOf(source, options.from);
   const carry = source.folderName === undefined ? undefined : partOf(toolkit, "carry").readCarry(source);
   const context = { report() {}, dialect: carry?.target ?? (from && dialectOf(from)), describesItself: true };
   const isPartOfApi = source.format === "openapi" && (source.choice ?? apiChoiceOf(options));

@@ -10,6 +10,7 @@ import { toPosix } from "../io/disk/paths.ts";
 import type { Report } from "../model/diagnostics.ts";
 import type { Fields } from "../model/fields.ts";
 import { compareText } from "../model/files.ts";
+import type { SkillSource } from "../model/format.ts";
 import { own } from "../model/json.ts";
 import type { Target } from "../model/target.ts";
 import { FLAG, missingLine } from "../project/plan/flag.ts";
@@ -63,12 +64,14 @@ export async function takeInventory(
   };
 
   const judges = new Map<RegisteredSkill, ReturnType<typeof whyDropped>>();
+  // A skill is judged as soon as it is read, while its folder is listed and its header parsed.
+  const judge = (entry: RegisteredSkill, source: SkillSource): void => {
+    if (roots.length === 0 || liesHidden(toPosix(entry.info.dir))) judges.set(entry, whyDropped(source));
+  };
   const isLoaded = (entry: RegisteredSkill, runtime: Target, root?: string): boolean => {
-    const judge = judges.get(entry) ?? whyDropped(entry);
-    judges.set(entry, judge);
     // A folder that a variable has moved is not known by its name.
     const isTooDeep = runtime.folders?.flat && root !== undefined && dirname(entry.info.dir) !== root;
-    const why = judge(runtime) ?? (isTooDeep ? "that lies more than one folder deep" : undefined);
+    const why = judges.get(entry)?.(runtime) ?? (isTooDeep ? "that lies more than one folder deep" : undefined);
     if (why) sightingOf(entry).droppedBy.set(runtime, why);
     return !why;
   };
@@ -77,7 +80,7 @@ export async function takeInventory(
     const given = runtime ? runtimeRoots(runtime).map(({ path, scope }) => ({ path, scope })) : roots;
     const seen = given.map((root) => resolveRoot(root, {}));
     for (const root of seen)
-      if (!searched.has(root.path)) searched.set(root.path, await entriesIn(root, options, report));
+      if (!searched.has(root.path)) searched.set(root.path, await entriesIn(root, options, judge, report));
     const entries = seen.map(({ path }) =>
       (searched.get(path) ?? []).filter((entry) => !runtime || isLoaded(entry, runtime, path)),
     );
@@ -101,7 +104,12 @@ export async function takeInventory(
 }
 
 /** Loads only the readers that the skills need. No runtime reads a carry file, so none is trusted. */
-async function entriesIn(root: ResolvedRoot, options: InventoryOptions, report: Report): Promise<RegisteredSkill[]> {
+async function entriesIn(
+  root: ResolvedRoot,
+  options: InventoryOptions,
+  onRead: (entry: RegisteredSkill, source: SkillSource) => void,
+  report: Report,
+): Promise<RegisteredSkill[]> {
   const found = findInRoot(root, options, report);
   const sources = found.some(({ format, config }) => format === "openapi" && config)
     ? (await import("../io/configured-apis.ts")).withConfiguredApis(found, {}, report)
@@ -109,15 +117,22 @@ async function entriesIn(root: ResolvedRoot, options: InventoryOptions, report: 
   const hasFile = sources.some(({ folderName }) => folderName === undefined);
   const toolkit = await toolkitWith(...new Set(sources.flatMap(partsFor)), hasFile && "commands");
   const reading = { ...options, toolkit, trustLevel: "untrusted", asWritten: true } as const;
-  const entries = entriesOf(sources, (source) => new RegisteredSkill(source, originIn(root, source), reading), report);
+  function read(source: SkillSource): RegisteredSkill {
+    const entry = new RegisteredSkill(source, originIn(root, source), reading);
+    onRead(entry, source);
+    return entry;
+  }
+  const entries = entriesOf(sources, read, report);
   for (const { diagnostics } of entries) diagnostics.forEach(report);
   return entries;
 }
 
 /** Only a hidden folder tells its runtime: any project may have one called `skills`. */
+const liesHidden = (dir: string): boolean => dir.includes("/.");
+
 function readersOf(dir: string, runtimes: readonly Target[]): Target[] {
   const holds = (folder: string): boolean => folder.startsWith(".") && dir.includes(`/${folder}/`);
-  return dir.includes("/.")
+  return liesHidden(dir)
     ? runtimes.filter(({ folders }) => folders?.project.some(holds) || folders?.user.some(holds))
     : [];
 }

@@ -4,14 +4,13 @@ import { dropsIn, type Judged } from "../compiler/lint/rules/drops.ts";
 import { frontmatterOf } from "../formats/skill-md/frontmatter.ts";
 import { lacksFrontmatter } from "../formats/skill-md/split.ts";
 import { unlessFaulty } from "../model/diagnostics.ts";
+import type { SkillSource } from "../model/format.ts";
 import { isObject } from "../model/json.ts";
 import type { Target } from "../model/target.ts";
 import { documentOf } from "../model/text/document.ts";
-import type { RegisteredSkill } from "./registered.ts";
 
 /** As its SKILL.md stands: no runtime reads a carry file. */
-function judgedOf(entry: RegisteredSkill): Judged | undefined {
-  const source = entry.open();
+function judgedOf(source: SkillSource): Judged | undefined {
   const { format, folderName, manifest: file, location } = source;
   if (format !== "skill-md" || folderName === undefined || file.path !== "SKILL.md") return undefined;
   const manifest = { ...documentOf(file, location), path: file.path };
@@ -26,7 +25,7 @@ function judgedOf(entry: RegisteredSkill): Judged | undefined {
 }
 
 /** Gives, for each runtime, why it passes over the skill. That ends the sentence "It drops a skill …". */
-export function whyDropped(entry: RegisteredSkill): (runtime: Target) => string | undefined {
-  const judged = unlessFaulty(() => judgedOf(entry));
+export function whyDropped(source: SkillSource): (runtime: Target) => string | undefined {
+  const judged = unlessFaulty(() => judgedOf(source));
   return (runtime) => (judged ? dropsIn(judged, runtime)[0]?.why : "that is no folder with a SKILL.md");
 }

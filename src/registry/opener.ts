@@ -10,7 +10,7 @@ import type { SkillOrigin } from "./types.ts";
  * A folder of the user's is opened anew each time, so that it is seen as it is then and nothing is held.
  */
 export function openerOf(source: SkillSource, { dir, root }: SkillOrigin, refRoot?: string): () => SkillSource {
-  const { location, folderName, format, config, origin, manifest, writtenBy, takenFrom } = source;
+  const { location, folderName, format, config, origin, manifest, writtenBy, takenFrom, dialect } = source;
   // Only the search knows which part of an API was chosen, and how far its references may go.
   const isChosen = source.choice || (format === "openapi" && refRoot !== undefined);
   if (!dir || isChosen || origin?.signer || origin?.isForeign) return constant(source);
@@ -22,7 +22,7 @@ export function openerOf(source: SkillSource, { dir, root }: SkillOrigin, refRoo
         ? withKind(skillInFile(folder, name, { config }))
         : skillIn(folder, { name, format }, { config });
     // Only the search sees what lies above the skill: the record of an output, and its plugin.
-    return { ...opened, ...defined({ writtenBy, takenFrom }) };
+    return { ...opened, ...defined({ writtenBy, takenFrom, dialect }) };
   };
 }
 

@@ -18,6 +18,7 @@ import { API_TARGETS, admitted } from "./documents.ts";
 export { documentOfSkill, mergedDocuments } from "./documents.ts";
 export * from "./page-jobs.ts";
 export { signatureState } from "./signature-state.ts";
+export { stargraphRecord } from "./stargraph.ts";
 
 /** getSkill is the call that a server gets most, so its replies are kept as bytes. */
 export function repliesOverHttp(loaded: LoadedSkill) {
