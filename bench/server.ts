@@ -74,14 +74,15 @@ export async function firstReplies(root: string, { hasMatrix = true } = {}): Pro
     const bytes = Buffer.from(await response.arrayBuffer());
     figures.set(route, { time: performance.now() - sent, stall: await probe(server, "stall") });
     // A target may refuse a skill for its size, after the same work.
-    if (!response.ok && response.status !== 422) throw new Error(`${path} gave ${response.status}.`);
+    if (!response.ok && response.status !== (path === "/nothing" ? 404 : 422)) throw new Error(`${path} gave ${response.status}.`);
     return () => JSON.parse(bytes.toString().replace(/^event: message\ndata: /, ""));
   }
-  async function mcp(method: string, params = {}, route = method): Promise<void> {
+  async function mcp(method: string, params = {}, route = method): Promise<{ tools?: { name: string }[] }> {
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     const { result, error } = (await ask(`MCP ${route}`, "/mcp", { method: "POST", body }))();
     if (!result || (result as { isError?: true }).isError)
       throw new Error(`${route}: ${JSON.stringify(error ?? result)}`);
+    return result;
   }
 
   const [{ name = "" } = {}] = (await ask("listSkills", "/skills"))().skills ?? [];
@@ -93,10 +94,13 @@ export async function firstReplies(root: string, { hasMatrix = true } = {}): Pro
   await ask("the merged GPT action", "/gpt-action/openapi.json");
   const [{ url = "" } = {}] = (await ask("well-known index", "/.well-known/agent-skills/index.json"))().skills ?? [];
   await ask("well-known download", `/.well-known/agent-skills/${url}`);
+  await ask("a path that nothing serves", "/nothing");
   await ask("Stargraph's records", "/v1/registry/skills");
 
   await mcp("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "b", version: "1" } });
-  for (const list of ["tools", "prompts", "resources", "skills"]) await mcp(`${list}/list`);
+  const search = (await mcp("tools/list")).tools?.find((tool) => tool.name.endsWith("_search"));
+  if (search) await mcp("tools/call", { name: search.name, arguments: { query: "list things" } }, "an API's search");
+  for (const list of ["prompts", "resources", "skills"]) await mcp(`${list}/list`);
   await mcp("skills/get", { uri: `skill://${name}/SKILL.md` });
   await mcp("resources/read", { uri: `skill://${name}/${path ?? "SKILL.md"}` });
   await mcp("prompts/get", { name });

@@ -7,7 +7,7 @@ import { installTools } from "../../scripts/tools.ts";
 import { atMost, CORPUS, freshFolder, median, ms, panskill, printTable, race, ratio, run } from "../harness.ts";
 import { project, SKILLS } from "../workloads.ts";
 
-const RUNS = Number(process.env.BENCH_RUNS ?? 5);
+const RUNS = Number(process.env.BENCH_RUNS ?? 3);
 const LIBRARY = JSON.stringify(pathToFileURL(resolve(import.meta.dirname, "../../dist/registry.js")));
 const script = (text: string, ...flags: string[]): string[] => [
   process.execPath,

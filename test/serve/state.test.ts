@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { argumentsOf } from "../../src/registry/activation.ts";
+import { publisher } from "../sources/signing.ts";
 import { scratch, skillMd, writeTree } from "../support/files.ts";
 import { eventually, handlerFor, start } from "./support.ts";
 
@@ -30,6 +31,31 @@ test("a root link that is switched is followed, and so are a new mode and a new 
   mkdirSync(join(folder, "2/deep/er"), { recursive: true });
   writeTree(folder, { "2/deep/er/third/SKILL.md": skillMd("third") });
   await eventually(namesAt(ask)).toEqual(["new", "third"]);
+});
+
+test("a skill that stops being readable keeps its name, and tells its file and line", async () => {
+  const { ask, folder, handler } = await handlerFor({ "team/notes/SKILL.md": skillMd("minutes") });
+  writeTree(folder, { "team/notes/SKILL.md": "---\nname: minutes\ntags: [a\ndescription: {\n---\n" });
+  await handler.refresh();
+  const { json, text } = await ask("/api/skills");
+  expect(json.broken).toMatchObject([{ name: "minutes", messages: [{ file: "team/notes/SKILL.md", line: expect.any(Number) }] }]);
+  expect(text).not.toContain(folder);
+});
+
+test.each([1, 600_000])("unwatched, a signature's state is that of the served bytes, beside %i more", async (size) => {
+  const files = { "a/SKILL.md": skillMd("a"), "a/more.txt": "x".repeat(size) };
+  const [folder, key] = [scratch(files), publisher()];
+  await key.sign(join(folder, "a"));
+  const stateIn = async ({ ask }) => (await ask("/api/skills")).json.skills[0].state;
+  const signed = await handlerFor(folder, { keys: [key.pub] });
+  writeTree(folder, { "a/SKILL.md": skillMd("a", "", "Tampered.\n") });
+  const tampered = await handlerFor(folder, { keys: [key.pub] });
+  expect([await stateIn(signed), await stateIn(tampered)]).toEqual(["verified", "failed"]);
+  writeTree(folder, files);
+  expect([await stateIn(signed), await stateIn(tampered)]).toEqual(["verified", "failed"]);
+  // Any other file is served as it is now.
+  writeTree(folder, { "a/more.txt": "Tampered." });
+  expect(await stateIn(signed)).toBe("failed");
 });
 
 test("the server serves on when nobody reads its log", async () => {

@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { generateKeyPairSync } from "node:crypto";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -68,4 +69,14 @@ test("more requests than threads are all answered, and a large API is merged wit
   const { json, text } = await ask("/openapi.json");
   expect(json.paths["/things/69"].get.operationId).toBe("shop_get69");
   expect(text).toContain("- notes: Does one job.");
+});
+
+test("a large file is read on a thread, and is refused once it holds a key", async () => {
+  const bytes = Buffer.alloc(3_000_000, 200);
+  const { ask, folder } = await handlerFor({ "a/SKILL.md": `${header("a")}Go.\n`, "a/photo.bin": bytes });
+  const { content, encoding } = (await ask("/skills/a/resource?path=photo.bin&page=2")).json;
+  expect([encoding, bytes.includes(Buffer.from(content, "base64")), content.length]).toEqual(["base64", true, 90_000]);
+  const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  appendFileSync(join(folder, "a/photo.bin"), key);
+  expect((await ask("/skills/a/resource?path=photo.bin")).status).toBe(404);
 });

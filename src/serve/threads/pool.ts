@@ -21,7 +21,7 @@ class Thread {
   readonly #worker: Worker;
   readonly #results = new MessageChannel();
   readonly #signal = new Int32Array(new SharedArrayBuffer(4));
-  #skills: readonly ServedSkill[] = [];
+  #skills: readonly ServedSkill[] | undefined;
   #loaded: readonly LoadedSkill[] = [];
   /** What the thread may call back. */
   #lent: ((...args: unknown[]) => unknown)[] = [];
@@ -47,7 +47,7 @@ class Thread {
   }
 
   holds(skills: readonly ServedSkill[]): boolean {
-    return skills.length === this.#skills.length && skills.every((each, index) => each === this.#skills[index]);
+    return skills.length === this.#skills?.length && skills.every((each, index) => each === this.#skills?.[index]);
   }
 
   async run(job: string, args: unknown[], skills: readonly ServedSkill[]): Promise<unknown> {
@@ -60,6 +60,10 @@ class Thread {
         this.#worker.postMessage({ job, args: this.#packArguments(args), skills: recipes } satisfies Order);
       });
       return resultOf(outcome);
+    } catch (error) {
+      // It may be the reading that failed, and the next may not.
+      this.#skills = undefined;
+      throw error;
     } finally {
       this.#finish = undefined;
       this.#worker.unref();
@@ -76,7 +80,7 @@ class Thread {
   }
 
   #packArguments(args: unknown[]): Parcel<Lent> {
-    const ids = new Map<object, number>(this.#skills.map((served, id) => [served, id]));
+    const ids = new Map<object, number>(this.#skills?.map((served, id) => [served, id]));
     return this.#lend(args, (each) => {
       const id = ids.get(each);
       if (id !== undefined) return { is: "skill", id };
