@@ -74,7 +74,8 @@ export async function firstReplies(root: string, { hasMatrix = true } = {}): Pro
     const bytes = Buffer.from(await response.arrayBuffer());
     figures.set(route, { time: performance.now() - sent, stall: await probe(server, "stall") });
     // A target may refuse a skill for its size, after the same work.
-    if (!response.ok && response.status !== (path === "/nothing" ? 404 : 422)) throw new Error(`${path} gave ${response.status}.`);
+    if (!response.ok && response.status !== (path === "/nothing" ? 404 : 422))
+      throw new Error(`${path} gave ${response.status}.`);
     return () => JSON.parse(bytes.toString().replace(/^event: message\ndata: /, ""));
   }
   async function mcp(method: string, params = {}, route = method): Promise<{ tools?: { name: string }[] }> {

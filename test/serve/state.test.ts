@@ -38,7 +38,9 @@ test("a skill that stops being readable keeps its name, and tells its file and l
   writeTree(folder, { "team/notes/SKILL.md": "---\nname: minutes\ntags: [a\ndescription: {\n---\n" });
   await handler.refresh();
   const { json, text } = await ask("/api/skills");
-  expect(json.broken).toMatchObject([{ name: "minutes", messages: [{ file: "team/notes/SKILL.md", line: expect.any(Number) }] }]);
+  expect(json.broken).toMatchObject([
+    { name: "minutes", messages: [{ file: "team/notes/SKILL.md", line: expect.any(Number) }] },
+  ]);
   expect(text).not.toContain(folder);
 });
 
