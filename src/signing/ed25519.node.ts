@@ -25,13 +25,26 @@ function isOrdinary(publicKey: Uint8Array): boolean {
   return y < PRIME && !SMALL_ORDER_YS.includes(y);
 }
 
+/** Most runs verify with one key again and again. */
+let last: { x: string; key?: crypto.KeyObject } | undefined;
+
+function publicKeyOf(bytes: Uint8Array): crypto.KeyObject | undefined {
+  const x = Buffer.from(bytes).toString("base64url");
+  if (last?.x === x) return last.key;
+  const isUsable = bytes.length === 32 && isOrdinary(bytes);
+  last = {
+    x,
+    key: isUsable ? crypto.createPublicKey({ key: { kty: "OKP", crv: "Ed25519", x }, format: "jwk" }) : undefined,
+  };
+  return last.key;
+}
+
 /**
  * OpenSSL checks the equation without the cofactor, and so refuses a few signatures that RFC 8032 lets pass.
  * So only its yes is final.
  */
 export function verify(signature: Uint8Array, message: Uint8Array, publicKey: Uint8Array): boolean {
-  const key = { kty: "OKP", crv: "Ed25519", x: Buffer.from(publicKey).toString("base64url") };
-  const holds =
-    publicKey.length === 32 && isOrdinary(publicKey) && crypto.verify(null, message, { key, format: "jwk" }, signature);
+  const key = publicKeyOf(publicKey);
+  const holds = key !== undefined && crypto.verify(null, message, key, signature);
   return holds || verifyPortably(signature, message, publicKey);
 }
