@@ -3,6 +3,7 @@
 import type { SkillFile } from "./files.ts";
 import { LIMITS } from "./limits.ts";
 import { baseName } from "./paths.ts";
+import { withoutBom } from "./text/document.ts";
 
 /** NVIDIA's name for it, and the only one that is sure to mean a skill's. */
 export const OMS_FILE = "skill.oms.sig";
@@ -13,7 +14,7 @@ export const OMS_MODEL_FILE = "model.sig";
 export function pathsListedIn({ content }: SkillFile): string[] {
   if (content.size > LIMITS.manifestBytes) return [];
   try {
-    const { payload } = JSON.parse(content.text()).dsseEnvelope;
+    const { payload } = JSON.parse(withoutBom(content.text())).dsseEnvelope;
     const bytes = Uint8Array.from(atob(payload), (char) => char.charCodeAt(0));
     const { resources } = JSON.parse(new TextDecoder().decode(bytes)).predicate;
     return resources.map(({ name }: { name: unknown }) => String(name));

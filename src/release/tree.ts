@@ -5,16 +5,27 @@ import { readdirSync, realpathSync } from "node:fs";
 import { manifestAmong } from "../compiler/find/find.ts";
 import { checkDepth, isLitter } from "../compiler/find/folder.ts";
 import { childPath, follow } from "../io/disk/paths.ts";
-import { diagnostic, listOf, type Report } from "../model/diagnostics.ts";
+import { diagnostic, fail, listOf, type Report } from "../model/diagnostics.ts";
 import { compareText, SIGNATURE_FILE } from "../model/files.ts";
 import { OMS_FILE, OMS_MODEL_FILE } from "../model/oms.ts";
-import { baseName, joinPath } from "../model/paths.ts";
+import { baseName, confine, joinPath } from "../model/paths.ts";
 import { childrenByFolder, type Entry } from "../signing/entries.ts";
+import type { PublicKey } from "../signing/keys.ts";
+import type { Verification } from "../signing/verify.ts";
 
 /** The folders to verify, and the files outside all of them, by their paths from the top. */
 export interface Tree {
   folders: string[];
   outside: string[];
+}
+
+/** One run of `verify`. `take` gets each verdict. */
+export interface Run {
+  keys: PublicKey[];
+  threshold?: number;
+  skillsOnly?: boolean;
+  report: Report;
+  take(location: string, verification: Verification & { isBundle?: true }): Promise<void>;
 }
 
 export const FOLDER_SIGNATURES = [SIGNATURE_FILE, OMS_FILE, OMS_MODEL_FILE];
@@ -70,6 +81,12 @@ export function treeAmong(entries: readonly Entry[]): Tree {
     return { files: names.filter((name) => !isFolder(name)), folders: names.filter(isFolder) };
   });
 }
+
+/** The files of a tree that the signature of the skill in `folder` covers outside it. */
+export const neededBy = ({ needs = [] }: Verification, folder: string): string[] =>
+  needs.flatMap(({ path, linksTo = path }) => [path, linksTo]).flatMap((path) => confine(path, folder) ?? []);
+
+export const failOnEmpty = (path: string): never => fail("no-skills", `There is no skill and no signature in ${path}.`);
 
 const PAPERWORK = [
   /^(readme|licen[cs]e|copying|notice|changelog|contributing|authors)(-[\w-]+(\.\d+)?)?(\.[a-z]{2}(?=\.))?(\.md|\.rst)?$/i,

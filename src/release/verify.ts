@@ -1,12 +1,10 @@
 // Verifies what a path holds: a skill, a tree of skills, a lone file, an archive or a published folder.
 
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { PLUGIN_SIGNATURE } from "../compiler/bundle/plugin.ts";
 import { outsideIn } from "../compiler/find/find.ts";
-import { entriesBelow, memoryFolder } from "../compiler/find/folder.ts";
 import { manifestOf } from "../compiler/read-each.ts";
-import { readArchive } from "../io/archive/unpack.ts";
 import { listFolder } from "../io/disk/listing.ts";
 import { diskFolder } from "../io/disk/local.ts";
 import { follow } from "../io/disk/paths.ts";
@@ -26,15 +24,14 @@ import {
 } from "../model/diagnostics.ts";
 import type { Outside } from "../model/format.ts";
 import { defined } from "../model/json.ts";
-import { formatSize, LIMITS } from "../model/limits.ts";
 import { baseName, confine, folderOf, joinPath } from "../model/paths.ts";
-import { filesReadWith, resolveLinks } from "../signing/entries.ts";
-import type { Identity, PublicKey } from "../signing/keys.ts";
+import { filesReadWith } from "../signing/entries.ts";
+import type { Identity } from "../signing/keys.ts";
 import { type Verification, verifyFiles } from "../signing/verify.ts";
-import { archiveDigest, INDEX_FILE, INDEX_FOLDER, verifyIndex } from "../signing/well-known.ts";
+import { INDEX_FILE, INDEX_FOLDER } from "../signing/well-known.ts";
 import { allIn } from "./all-in.ts";
 import type { RebuildOptions } from "./rebuild.ts";
-import { FOLDER_SIGNATURES, reportOutside, treeAmong, treeOnDisk } from "./tree.ts";
+import { FOLDER_SIGNATURES, failOnEmpty, neededBy, type Run, reportOutside, treeOnDisk } from "./tree.ts";
 
 export interface VerifyOptions extends RebuildOptions {
   key: KeyChoice | readonly KeyChoice[];
@@ -69,14 +66,6 @@ export interface VerifyResult {
   ok: boolean;
   skills: VerifiedSkill[];
   diagnostics: Diagnostic[];
-}
-
-interface Run {
-  keys: PublicKey[];
-  threshold?: number;
-  skillsOnly?: boolean;
-  report: Report;
-  take(location: string, verification: Verification & { isBundle?: true }): Promise<void>;
 }
 
 /** A skill's fault comes back as a diagnostic. An unusable key throws. */
@@ -123,13 +112,15 @@ export async function verify(path: string | readonly string[], options: VerifyOp
   return { ok: passes(diagnostics, options.strict), skills, diagnostics };
 }
 
+const packed = () => import("./verify-packed.ts");
+
 async function verifyPath(path: string, run: Run): Promise<void> {
   const { stats } = follow(path) ?? fail("io-error", `${path} does not exist.`);
   if (stats.isDirectory()) return verifyTree(path, run);
   if ([...FOLDER_SIGNATURES, PLUGIN_SIGNATURE].includes(basename(path))) return verifyTree(dirname(path), run);
   if (path.endsWith(".sig")) return verifyPath(path.slice(0, -".sig".length), run);
-  if (basename(path) === INDEX_FILE && existsSync(`${path}.sig`)) return verifyPublished(path, run);
-  if (ARCHIVE_NAME.test(path)) return verifyArchive(path, bytesOf(path), run);
+  if (basename(path) === INDEX_FILE && existsSync(`${path}.sig`)) return (await packed()).verifyPublished(path, run);
+  if (ARCHIVE_NAME.test(path)) return (await packed()).verifyArchive(path, run);
   await verifyFile(path, run);
 }
 
@@ -152,7 +143,9 @@ async function verifyTree(top: string, run: Run): Promise<void> {
   const index = joinPath(indexFolder, INDEX_FILE);
   const isPublished = outside.has(index);
   if (isPublished) {
-    await attempt(joinPath(top, index), run.report, () => verifyPublished(joinPath(top, index), run));
+    await attempt(joinPath(top, index), run.report, async () =>
+      (await packed()).verifyPublished(joinPath(top, index), run),
+    );
     for (const path of outside) if (path.startsWith(indexFolder)) outside.delete(path);
   }
   const hasPlugins = await verifyPlugins(top, outside, run);
@@ -205,10 +198,6 @@ async function verifyPlugins(top: string, outside: Set<string>, run: Run): Promi
   return folders.length > 0;
 }
 
-/** The files of a tree that the signature of the skill in `folder` covers outside it. */
-const neededBy = ({ needs = [] }: Verification, folder: string): string[] =>
-  needs.flatMap(({ path, linksTo = path }) => [path, linksTo]).flatMap((path) => confine(path, folder) ?? []);
-
 /** Most skills need nothing from outside. */
 function lazily(open: () => Outside): Pick<Outside, "lookUp"> {
   let outside: Outside | undefined;
@@ -218,50 +207,4 @@ function lazily(open: () => Outside): Pick<Outside, "lookUp"> {
       return outside.lookUp(path);
     },
   };
-}
-
-const failOnEmpty = (path: string): never => fail("no-skills", `There is no skill and no signature in ${path}.`);
-
-async function verifyArchive(path: string, bytes: Uint8Array, run: Run): Promise<void> {
-  const entries = readArchive(bytes, path);
-  const { folders, outside: paths } = treeAmong(entries);
-  const outside = new Set(paths);
-  const top = memoryFolder(resolveLinks(entries, path), path);
-  if (folders.length === 0) failOnEmpty(path);
-  for (const folder of folders) {
-    const location = folder === "" ? path : joinPath(path, folder);
-    const place = top.locate(folder);
-    const around = outsideIn((typeof place !== "string" && place.folder) || top);
-    const verification = verifyFiles(entriesBelow(entries, folder), run.keys, { ...run, location, outside: around });
-    for (const needed of neededBy(verification, folder)) outside.delete(needed);
-    await run.take(location, verification);
-  }
-  for (const extra of outside) {
-    const message = `${extra} was added to the archive outside the signed folder.`;
-    run.report(diagnostic("file-added", message, { file: joinPath(path, extra) }));
-  }
-}
-
-async function verifyPublished(index: string, run: Run): Promise<void> {
-  const signature = existsSync(`${index}.sig`) ? bytesOf(`${index}.sig`) : undefined;
-  const { skills, diagnostics } = verifyIndex(bytesOf(index), signature, run.keys, index);
-  diagnostics.forEach(run.report);
-  for (const { url, digest } of skills) {
-    const file = joinPath(dirname(index), confine(url) ?? "");
-    await attempt(file, run.report, () => {
-      if (!follow(file)?.stats.isFile()) fail("file-removed", `The index lists ${url}, which is not there.`);
-      const bytes = bytesOf(file);
-      if (archiveDigest(bytes) !== digest) fail("file-changed", `${url} is not what the signed index lists.`);
-      return verifyArchive(file, bytes, run);
-    });
-  }
-}
-
-/** Stored without compression, a skill at the limit is somewhat larger than the limit. */
-const LARGEST_ARCHIVE = LIMITS.skillBytes * 1.25;
-
-function bytesOf(path: string): Uint8Array {
-  if (statSync(path).size > LARGEST_ARCHIVE)
-    fail("limit-exceeded", `The file holds more than the limit of ${formatSize(LIMITS.skillBytes)}.`, { file: path });
-  return readFileSync(path);
 }
