@@ -73,7 +73,7 @@ export function fatesOfStale(
       report(
         diagnostic(
           "signature-dropped",
-          `${path} signs the source's files, and the output differs, so it is left out.`,
+          `${path} signs the source's files, and would not hold for the output's, so it is left out.`,
           {
             file: joinPath(source.location, path),
             path: "files",
