@@ -15,8 +15,8 @@ import { DEFAULT_SOURCE } from "./config.ts";
 import { configJsonSchema } from "./config-schema.ts";
 import { withoutCopies } from "./init-copies.ts";
 import { partFolders, pluginsAtTop, type SourceFolder } from "./init-parts.ts";
+import { detectTargets } from "./init-targets.ts";
 import { planFolders } from "./plan/routes.ts";
-import { detectRuntimes } from "./plan/signs.ts";
 import { ignoredFolders, RUNTIME_FOLDERS } from "./sources.ts";
 
 export const SCHEMA_FILE = "panskill.schema.json";
@@ -42,11 +42,12 @@ export async function init({ to, force }: InitOptions): Promise<InitResult> {
   }
   const diagnostics: Diagnostic[] = [];
   const plugins = await pluginsAtTop();
-  const found = plugins ? ["plugin"] : detectRuntimes({ scope: "project", base: "." }).map(({ name }) => name);
-  const chosen = to === undefined ? found : commaSeparated(to).map((choice) => builtInName(choice) ?? choice);
+  const named = to === undefined ? undefined : commaSeparated(to).map((choice) => builtInName(choice) ?? choice);
+  const report: Report = (each) => diagnostics.push(each);
+  const sources = plugins ? [plugins] : await detectSources(report);
+  const chosen = named ?? (plugins ? ["plugin"] : await detectTargets(sources, report));
   const targets = chosen.length > 0 ? [...new Set(chosen)] : DEFAULT_TARGETS;
   const folders = planFolders(await resolveTargets(targets), "project").map(({ folder }) => folder);
-  const sources = plugins ? [plugins] : await detectSources((each) => diagnostics.push(each));
   // Users install a plugin from its repository, so its output must be one that git keeps.
   const out = plugins && (ignoredFolders(["dist/plugin"]).length > 0 ? "ports" : "dist");
   if (sources.length === 0) {

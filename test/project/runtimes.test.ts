@@ -47,6 +47,22 @@ describe("a runtime that ignores the manual-only flag", () => {
     expect(run("build --json")).toMatchObject({ status: 0, codes: ["manual-only-ignored", "manual-only-unknown"] });
   });
 
+  test("becomes a target of `init`, unless that would fail the build, and `list` warns of it", () => {
+    const { run, write } = project(undefined, { ...skills("deploy"), "CLAUDE.md": "", ".clinerules": "" });
+    expect(run("init --json").json.targets).toEqual(["claude", "cline"]);
+    write(manual("deploy"));
+    expect(run("init --force --json").json.targets).toEqual(["claude"]);
+    expect(run("build").status).toBe(0);
+    expect(run("list").stderr).toContain("In Cline, the model can start");
+  });
+
+  test("leaves Claude Code its copy where the settings accept that", () => {
+    const config = "targets: [claude, cline]\nskills: { deploy: { cline: { disable-model-invocation: false } } }";
+    const { run, read } = project(config, manual("deploy"));
+    expect(run("build").status).toBe(0);
+    expect(read(".claude/skills/deploy/SKILL.md")).toContain("disable-model-invocation: true");
+  });
+
   test("goes without an installed skill that the others get", () => {
     const { run, outputs } = project(undefined, manual("deploy"));
     expect(run("add ./skills --to claude,cline --json").codes).toEqual(["unenforced-restriction"]);

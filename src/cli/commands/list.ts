@@ -71,6 +71,7 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
       ...restrictionsOf(sighting, runtimes),
       installed: provenanceOf(sighting.entry.location),
     }));
+  diagnostics.push(...sightings.flatMap(startedByModel));
   const visible = sightings.filter(({ runtimes, hiddenBy }) => runtimes.length > 0 || hiddenBy.size === 0);
   const skills = visible.map(({ entry, runtimes, droppedBy, hides, manualOnlyFor, optedOutOf, installed }) => {
     const { metadata, trustPolicy, ...info } = entry.info;
@@ -114,6 +115,16 @@ function notLoaded({ entry: { file, info }, droppedBy }: Sighting): Diagnostic[]
       hint: "`panskill build` writes a copy that loads.",
     });
   });
+}
+
+/** A usual runtime is listed without any sign of it, so it gives no cause for a warning. */
+function startedByModel({ entry: { file, info }, runtimes }: Sighting): Diagnostic[] {
+  const ignoring = runtimes.filter(
+    ({ manualOnly, evidence, isUsual }) => !manualOnly && evidence?.manualOnly && !isUsual,
+  );
+  if (info.modelInvocable || ignoring.length === 0) return [];
+  const message = `In ${listOf(ignoring.map(({ title }) => title))}, the model can start this manual-only skill.`;
+  return [diagnostic("manual-only-ignored", message, { file, skill: info.name })];
 }
 
 function fromHome(path: string): string {

@@ -57,7 +57,7 @@ function lowerManualOnly(lowering: Lowering): void {
   if (means === "omit-description" && target.hidingRule) {
     const { path, value, project } = target.hidingRule;
     const message = `${target.title} does not list a skill without a description, but its model can still load it by name.`;
-    const hint = `Set it to "${value}" under ${path.join(".")} in ${project[0]}, as \`panskill build\` and \`panskill add\` do.`;
+    const hint = `Set its name to "${value}" under ${path.join(".")} in ${project[0]}, as \`panskill build\` and \`panskill add\` do.`;
     reportField(lowering, field, "restriction-weakened", message, { hint });
   }
   if (means === "advisory-confirmation") {

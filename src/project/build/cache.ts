@@ -19,7 +19,7 @@ import type { SkillSource } from "../../model/format.ts";
 import type { OutputRecord } from "../../model/output-record.ts";
 import type { Package } from "../../model/package.ts";
 import type { Project } from "../config.ts";
-import type { PlannedFolder } from "../plan/plan.ts";
+import type { PlannedFolder } from "../plan/layouts.ts";
 import { outputFolders } from "../sources.ts";
 
 export interface CachedSkill {

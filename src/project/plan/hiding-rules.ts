@@ -19,7 +19,7 @@ export type HidingRules = Record<string, Rule[]>;
 export function readHidingRules(runtimes: readonly Target[], scope: Scope, base: string): HidingRules {
   const rules: HidingRules = {};
   for (const { name, hidingRule } of runtimes) {
-    if (!hidingRule) continue;
+    if (!hidingRule?.[scope].length) continue;
     const files = hidingRule[scope].map((file) => pathAt(base, file)).filter((file) => existsSync(file));
     rules[name] = files.flatMap((file) => {
       const settings = parseJsonWithComments({ file, text: readFileSync(file, "utf8") });

@@ -4,12 +4,14 @@ import { homedir } from "node:os";
 import { posix, resolve } from "node:path";
 import { toPosix } from "../../io/disk/paths.ts";
 import { defined } from "../../model/json.ts";
+import { joinPath } from "../../model/paths.ts";
 import type { Target } from "../../model/target.ts";
 
 export type Environment = Record<string, string | undefined>;
 
 /** A moved folder may lie above `~`. */
-export const pathAt = (base: string, folder: string): string => posix.join(base, folder);
+export const pathAt = (base: string, folder: string): string =>
+  folder.startsWith("..") ? posix.join(toPosix(base), folder) : joinPath(base, folder);
 
 /** The runtime with each moved path in place of the usual one. They still count from `~`. */
 export function atHome(runtime: Target, env: Environment = process.env, home = homedir()): Target {

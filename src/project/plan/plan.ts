@@ -5,25 +5,16 @@ import type { WriteOptions } from "../../compiler/compile.ts";
 import { SETTINGS_KEY, withOverride } from "../../compiler/settings/override.ts";
 import { mergedSettings, withAliasesResolved } from "../../compiler/settings/own-settings.ts";
 import { type Diagnostic, type Report, SkillError } from "../../model/diagnostics.ts";
-import type { LoadedSkill, Override, Settings, SkillSource } from "../../model/format.ts";
+import type { LoadedSkill, Override, SkillSource } from "../../model/format.ts";
 import { own } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
 import type { Project } from "../config.ts";
 import { lockedRuntimes, usableRuntimes } from "../install/runtimes.ts";
 import { outFolder } from "../sources.ts";
 import { checkInPlace } from "./in-place.ts";
+import { type Layout, Layouts, type PlannedFolder } from "./layouts.ts";
 import { faultsOf, ignoredBy, isManualFor, obstaclesOf } from "./refusals.ts";
-import {
-  type FolderRoute,
-  foldersOf,
-  type Obstacles,
-  type Placement,
-  placementAt,
-  planRoutes,
-  type Refused,
-  type Unmet,
-  unmetSetting,
-} from "./routes.ts";
+import { type Placement, type Refused, unmetSetting } from "./routes.ts";
 import { type Base, RuntimeFolders } from "./runtime-folders.ts";
 import { compileFor, deniersOf, type PlaceOptions } from "./shared-folder.ts";
 
@@ -41,22 +32,6 @@ export interface PlanOptions extends WriteOptions {
   isAuthors?: boolean;
 }
 
-export interface Layout {
-  routes: FolderRoute[];
-  /** Runtime folders that hold the source itself. */
-  inPlace: Placement[];
-  unmet: Unmet[];
-  refused: Refused[];
-}
-
-/** A folder that was planned, with the titles of its readers. */
-export interface PlannedFolder {
-  directory: string;
-  readers: string[];
-  /** They find the sources themselves there. */
-  inPlace: boolean;
-}
-
 /** Such a skill must suit every runtime that can find it. */
 export const isRestricted = ({ skill, settings }: LoadedSkill): boolean =>
   skill.modelInvocable === false || skill.deniedTools !== undefined || settings !== undefined;
@@ -65,13 +40,12 @@ export class RuntimePlan implements OutputPlan {
   readonly common: readonly Route[];
   readonly #folders: RuntimeFolders;
   readonly #options: PlanOptions & PlaceOptions;
-  readonly #layouts = new Map<string, Layout>();
-  /** Each with the titles of its readers. */
-  readonly #commandFolders = new Map<string, Set<string>>();
+  readonly #layouts: Layouts;
 
   constructor(folders: RuntimeFolders, options: PlanOptions) {
     this.common = options.common ?? [];
     this.#folders = folders;
+    this.#layouts = new Layouts(folders, options.isAuthors);
     this.#options = { ...options, scope: folders.scope, hidingRules: folders.hidingRules };
   }
 
@@ -106,8 +80,9 @@ export class RuntimePlan implements OutputPlan {
           const override = admitted === asRead ? route.override : { ...route.override, "allowed-tools": null };
           const copy = withOverride(admitted, override);
           // A reader whose own settings let the model start the skill may ignore the flag.
+          const mayIgnore = (each: Target) => !isManualFor({ ...admitted, settings: loaded.settings }, each);
           const readers = route.readers.map(
-            (each): Target => (each.manualOnly || isManualFor(loaded, each) ? each : { ...each, manualOnly: "field" }),
+            (each): Target => (!each.manualOnly && mayIgnore(each) ? { ...each, manualOnly: "field" } : each),
           );
           const compiled = await compileFor(copy, { ...route, readers }, options, reportOfRoute);
           this.#keepManual(copy, route, compiled.name, reportOfRoute);
@@ -145,15 +120,15 @@ export class RuntimePlan implements OutputPlan {
   layoutOf(asRead: LoadedSkill): Layout {
     const loaded = this.#withConfig(asRead);
     const { runtimes, isAuthors } = this.#options;
-    if (!isRestricted(loaded)) return this.#layout(loaded.source, runtimes);
+    if (!isRestricted(loaded)) return this.#layouts.of(loaded.source, runtimes);
     const names = isAuthors ? this.#folders.withBystanders(runtimes) : runtimes;
     const obstacles = obstaclesOf(loaded, this.#folders.runtimes, this.#options);
-    return this.#layout(loaded.source, names, loaded.settings, obstacles);
+    return this.#layouts.of(loaded.source, names, loaded.settings, obstacles);
   }
 
   /** The folders of a skill that has no settings. */
   usualDirectories(source: SkillSource): string[] {
-    const { routes } = this.#layout(source, this.#options.runtimes);
+    const { routes } = this.#layouts.of(source, this.#options.runtimes);
     return [
       ...routes.map(({ folder }) => this.#folders.pathOf(folder)),
       ...this.common.map(({ directory }) => directory),
@@ -162,64 +137,15 @@ export class RuntimePlan implements OutputPlan {
 
   /** The folders of all skills so far. */
   planned(): PlannedFolder[] {
-    const ofRuntimes = [...this.#layouts.values()].flatMap(({ routes, inPlace }) =>
-      [...inPlace, ...routes].map((each) => ({
-        directory: this.#folders.pathOf(each.folder),
-        readers: each.readers.map(({ title }) => title),
-        inPlace: inPlace.includes(each),
-      })),
-    );
     return [
-      ...ofRuntimes,
-      ...Array.from(this.#commandFolders, ([folder, titles]) => ({
-        directory: this.#folders.pathOf(folder),
-        readers: [...titles],
-        inPlace: true,
-      })),
+      ...this.#layouts.planned(),
       ...this.common.map(({ directory, target }) => ({ directory, readers: [target.title], inPlace: false })),
     ];
-  }
-
-  /** The runtimes that read a command where it lies. */
-  #servedBy(source: SkillSource, names: readonly string[]): string[] {
-    const found = this.#folders.readersOfCommand(source).filter(([{ name }]) => names.includes(name));
-    for (const [{ title }, folder] of found)
-      this.#commandFolders.set(folder, (this.#commandFolders.get(folder) ?? new Set()).add(title));
-    return found.map(([{ name }]) => name);
   }
 
   #withConfig(loaded: LoadedSkill): LoadedSkill {
     const ofConfig = own(this.#options.project?.config.skills, loaded.skill.name);
     return ofConfig ? { ...loaded, settings: mergedSettings(loaded.settings, withAliasesResolved(ofConfig)) } : loaded;
-  }
-
-  #layout(source: SkillSource, names: readonly string[], settings: Settings = {}, obstacles: Obstacles = {}): Layout {
-    const { scope } = this.#folders;
-    const holders = this.#options.isAuthors ? this.#folders.holdersOf(source) : [];
-    const served = this.#options.isAuthors ? this.#servedBy(source, names) : [];
-    const deep = holders.filter((folder) => !this.#folders.holdsDirectly(folder, source));
-    const key = JSON.stringify([holders, deep, served, names, settings, obstacles]);
-    if (!this.#layouts.has(key)) {
-      const runtimes = this.#folders.runtimes.filter(({ name }) => names.includes(name));
-      const finds = (folder: string) => (runtime: Target) =>
-        foldersOf(runtime, scope).includes(folder) && !(runtime.folders?.flat && deep.includes(folder));
-      const blind = runtimes.flatMap((each) => (holders.some((folder) => finds(folder)(each)) ? [] : each.name));
-      const inPlace = holders
-        .map((folder) => placementAt(folder, runtimes.filter(finds(folder)), scope))
-        .filter(({ readers }) => readers.length > 0);
-      // A runtime that has the command wants no skill, and the others keep out of its folders where they can.
-      const unwanted = Object.fromEntries(served.map((name) => [name, false as const]));
-      const { unmet, ...planned } = planRoutes(
-        runtimes,
-        scope,
-        holders,
-        { ...settings, ...unwanted },
-        { ...obstacles, blind },
-      );
-      const isAsked = ({ reader }: Unmet): boolean => !served.includes(reader.name) || reader.name in settings;
-      this.#layouts.set(key, { ...planned, unmet: unmet.filter(isAsked), inPlace });
-    }
-    return this.#layouts.get(key) as Layout;
   }
 }
 
