@@ -54,22 +54,28 @@ function rowsByKind(grants: readonly Grant[], top: string): Map<GrantKind, Row[]
     // A script is its place.
     const [key, place] =
       kind === "script" ? [path, undefined] : [value + (target ? ` (for ${target})` : ""), `${path}:${line}`];
-    const row = kinds.get(kind)?.get(key) ?? { value: key.replace(/\r?\n\s*/g, " ↵ "), places: new Set() };
+    const row = kinds.get(kind)?.get(key) ?? {
+      value: key.replace(/\r?\n\s*/g, " ↵ ").replace(/\s+/g, " "),
+      places: new Set(),
+    };
     if (place) row.places.add(place);
     kinds.get(kind)?.set(key, row);
   }
+  const scripts = kinds.get("script");
+  const ranks: Partial<Record<GrantKind, (row: Row) => number>> = {
+    // A hundred narrow patterns must not push `Bash` off the screen, nor a hundred links the host that code names.
+    tool: ({ value }) => (/^(Bash|\*)(\(\*?:?\*\))?( |$)/.test(value) ? 0 : value.includes("(") ? 2 : 1),
+    host: ({ places }) => ([...places].some((place) => scripts?.has(place.replace(/:\d+$/, ""))) ? 0 : 1),
+  };
   const filled = [...kinds].filter(([, rows]) => rows.size > 0);
-  return new Map(
-    filled.map(([kind, rows]) => [kind, kind === "tool" ? wholeFirst([...rows.values()]) : [...rows.values()]]),
-  );
+  return new Map(filled.map(([kind, rows]) => [kind, ranked([...rows.values()], ranks[kind])]));
 }
 
-/** A hundred narrow patterns must not push `Bash` off the screen. */
-function wholeFirst(rows: Row[]): Row[] {
-  const rank = ({ value }: Row): number =>
-    /^(Bash|\*)(\(\*?:?\*\))?( |$)/.test(value) ? 0 : value.includes("(") ? 2 : 1;
-  return rows.sort((a, b) => rank(a) - rank(b));
-}
+const ranked = (rows: Row[], rank: (row: Row) => number = () => 0): Row[] =>
+  rows
+    .map((row) => [rank(row), row] as const)
+    .sort(([a], [b]) => a - b)
+    .map(([, row]) => row);
 
 /** Each kind gets a row, and then more in turn. */
 function shareOut(kinds: ReadonlyMap<GrantKind, Row[]>): Map<GrantKind, number> {

@@ -124,6 +124,13 @@ describe("consent", () => {
     );
   });
 
+  test("is needed when a skill moves to a runtime's folder where its tools count", () => {
+    const text = skillMd("a", "allowed-tools: Bash");
+    const { run, path } = installed({ "kit/.codex/skills/a/SKILL.md": text }, { "kit/skills/a/SKILL.md": text }, "kit");
+    rmSync(path("kit/.codex"), { recursive: true });
+    expect(newsOf(run("update --json"))).toEqual(["+tool Bash"]);
+  });
+
   test("is needed for a subagent's wider tools, and not for fewer", () => {
     const agent = (tools) => ({
       "kit/agents/h.md": `---\nname: h\ndescription: Helps.\ntools: ${tools}\n---\nHelp.\n`,

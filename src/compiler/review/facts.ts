@@ -55,7 +55,8 @@ export interface Review {
 
 export const fact = <Kind extends string>(kind: Kind, value: string, { file = "", line = 1 }: Place): Fact<Kind> => ({
   kind,
-  value: maskLogins(value),
+  // What a shell would run is shown, even where it stands in the place of a password.
+  value: /[$`;|&<>(]/.test(value) ? value : maskLogins(value),
   file,
   line,
 });

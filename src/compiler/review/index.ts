@@ -7,7 +7,7 @@ import type { Package } from "../../model/package.ts";
 import type { LoadedSubagent } from "../subagents/index.ts";
 import type { Review } from "./facts.ts";
 import { powersOf } from "./powers.ts";
-import { factsInFiles } from "./texts.ts";
+import { CODE, factsInFiles } from "./texts.ts";
 
 export { GRANT_KINDS, type Grant, type GrantKind, type Restriction, type Review } from "./facts.ts";
 
@@ -41,9 +41,14 @@ const ofSkill = async (loaded: LoadedSkill, files: readonly SkillFile[]): Promis
     ? (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
     : powersOf(loaded);
 
-/** A host is stated where a reader looks first. A lone file's neighbours are among its resources alone. */
+/** A host is stated where it matters most: in the manifest, else in code. A lone file's neighbours are among its resources alone. */
 function manifestFirst(subject: LoadedSkill | LoadedSubagent, files: readonly SkillFile[]): Iterable<SkillFile> {
   const { manifest, folderName } = subject.source;
   const neighbours = "skill" in subject && folderName === undefined ? subject.resources : [];
-  return new Map([manifest, ...neighbours, ...files].map((file) => [file.path, file])).values();
+  return new Map(
+    [manifest, ...files.filter(({ path }) => CODE.test(path)), ...neighbours, ...files].map((file) => [
+      file.path,
+      file,
+    ]),
+  ).values();
 }

@@ -1,13 +1,13 @@
 // What files hold, whatever their format: code, hosts, and text that a reader does not see. No Markdown is parsed.
 
-import { asciiOf, firstText, type SkillFile } from "../../model/files.ts";
+import { firstText, type SkillFile } from "../../model/files.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import { invisibleIn } from "../../model/text/invisible.ts";
 import { isMarkdown } from "../references/links.ts";
 import { textOf } from "../references/texts.ts";
 import { fact, type Grant, type GrantKind } from "./facts.ts";
 
-const CODE = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|exe|jar|py|pyc|[cm]?[jt]s|rb|pl|php|lua|applescript)$/i;
+export const CODE = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|exe|jar|py|pyc|[cm]?[jt]s|rb|pl|php|lua|applescript)$/i;
 /** Archives and Windows checkouts mark even these executable. */
 const DATA = /\.(?:md|txt|json|ya?ml|toml|csv|html|css|xml|svg)$/i;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|ico|pdf|[ot]tf|woff2?|zip|t?gz|mp[34]|docx|pptx|xlsx)$/i;
@@ -17,12 +17,16 @@ export function factsInFiles(files: Iterable<SkillFile>, location: string): Gran
   const grants: Grant[] = [];
   const hosts = new Set<string>();
   for (const each of files) {
-    const { path, executable, content } = each;
+    const { path, executable } = each;
     const file = pathAt(location, path);
     const isCode = CODE.test(path) || (executable && !DATA.test(path) && !MEDIA.test(path));
-    const text = MEDIA.test(path) ? "" : (textOf(each) ?? (isText(each) ? [...asciiOf(content)].join("") : ""));
+    const text = readable(each);
     if (isCode || (text.startsWith("#!") && !DATA.test(path))) grants.push(fact("script", path, { file }));
-    const found = [...hostsIn(text, hosts), ...hiddenIn(text), ...(isMarkdown(path) ? commentsIn(text) : [])];
+    const found = [
+      ...hostsIn(text, hosts),
+      ...(isMarkdown(path) || !text.includes("\0") ? hiddenIn(text) : []),
+      ...(isMarkdown(path) ? commentsIn(text) : []),
+    ];
     let [line, end] = [1, text.indexOf("\n")];
     for (const [at, kind, value] of found.sort(([a], [b]) => a - b)) {
       for (; end !== -1 && end < at; line++) end = text.indexOf("\n", end + 1);
@@ -38,13 +42,20 @@ const pathAt = (location: string, path: string): string =>
     ? pathAt(folderOf(location), path.slice("../".length))
     : joinPath(location, path);
 
+const lossy = new TextDecoder();
+
 /** One stray byte must not hide what else a file says. */
-const isText = ({ content }: SkillFile): boolean => !firstText(content, 8000).includes("\0");
+function readable(file: SkillFile): string {
+  const { path, content } = file;
+  if (MEDIA.test(path)) return "";
+  const isText = (): boolean => isMarkdown(path) || !firstText(content, 8000).includes("\0");
+  return textOf(file) ?? (isText() ? lossy.decode(content.bytes()) : "");
+}
 
 type Found = [at: number, kind: GrantKind, value: string];
 
 const HOST =
-  /:\/\/(?<=\b(?:https?|wss?|s?ftps?|ssh|git):\/\/)(?:[^\s/?#"'`<>]{0,256}@)?(\[[\da-f:.]+\]|[\p{L}\d][\p{L}\d_.-]{0,252})/giu;
+  /:\/\/(?<=\b(?:https?|wss?|s?ftps?|ssh|git):\/\/)(?:[^\s\\/?#"'`<>]{0,256}@)?(\[[\da-f:.]+\]|[\p{L}\d][\p{L}\d_.-]{0,252})/giu;
 
 function hostsIn(text: string, known: Set<string>): Found[] {
   const found: Found[] = [];
@@ -59,7 +70,6 @@ function hostsIn(text: string, known: Set<string>): Found[] {
 
 /** Each text that tags spell, and the first of each other character. */
 function hiddenIn(text: string): Found[] {
-  if (text.includes("\0")) return [];
   const found = new Map<string, Found>();
   for (const { at, name, spelled } of invisibleIn(text)) {
     const value = spelled ? `tags that spell "${spelled}"` : name;
