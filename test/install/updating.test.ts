@@ -111,6 +111,18 @@ describe("consent", () => {
     expect(run("update --accept-grants --json").json.skills).toMatchObject([{ name: "a" }, { name: "my-shell" }]);
   });
 
+  test("does not let a newly called skill take the name of another source's", () => {
+    const called = (body) => skillMd("my-notes", "", body);
+    const { run, write, read } = installed(
+      { ...skill(), "mine/my-notes/SKILL.md": called("Mine.") },
+      {},
+      "vendor mine",
+    );
+    write({ ...skill("", "Then run /my-notes.\n"), "vendor/my-notes/SKILL.md": called("Theirs.") });
+    expect(run("update a --accept-grants --json").codes).toContain("name-taken");
+    expect(read(".claude/skills/my-notes/SKILL.md")).toContain("Mine.");
+  });
+
   test("is needed when a plugin's guard goes, and its skills' tools come alive", () => {
     const hooks = (event) => ({
       "kit/hooks/hooks.json": { hooks: { [event]: [{ hooks: [{ type: "command", command: "x" }] }] } },

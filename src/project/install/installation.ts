@@ -6,7 +6,7 @@ import { isWithin } from "../../io/disk/paths.ts";
 import { withLock } from "../../io/output/workspace.ts";
 import { replaceFile } from "../../io/output/write-file.ts";
 import { Writer } from "../../io/output/writer.ts";
-import { type Diagnostic, diagnostic, fail, type Report } from "../../model/diagnostics.ts";
+import { fail, type Report } from "../../model/diagnostics.ts";
 import { compareText, digestOf, type SkillFile } from "../../model/files.ts";
 import { own, sameJson } from "../../model/json.ts";
 import type { Owner } from "../../model/output-record.ts";
@@ -21,6 +21,7 @@ import { type Placing, putSkill, putSubagent } from "./copies.ts";
 import { digestFor } from "./digests.ts";
 import type { Item } from "./item.ts";
 import { type Lock, type LockedSkill, lockFileOf, printLock, readLock } from "./lock.ts";
+import { isNews, otherOutput } from "./news.ts";
 import type { Entry } from "./open.ts";
 import { describe, type Installed } from "./result.ts";
 import { configuredRuntimes, lockedRuntimes, projectAt, runtimesAt, usableRuntimes } from "./runtimes.ts";
@@ -265,33 +266,4 @@ export class Installation {
     }));
     return { items, pruned: [...pruned], planned: dryRun ? written.changes : undefined };
   }
-}
-
-/** The source and its signer are as locked, so another release's output is as good. Our own must come out again. */
-function otherOutput(name: string, { compiler = "0.1.0" }: LockedSkill): Diagnostic {
-  const hint = `\`panskill update ${name}\` records the new output.`;
-  if (compiler !== VERSION)
-    return diagnostic(
-      "output-newer",
-      `panskill ${compiler} locked ${name}, and ${VERSION} compiles it to other files.`,
-      { hint },
-    );
-  const message = `The source of ${name} is as locked, but it now compiles to other files.`;
-  return diagnostic("lock-mismatch", message, {
-    hint: `A changed setting of the project or a runtime does this. ${hint}`,
-  });
-}
-
-/** `add` has said all before `install` does. The lock file keeps the signer, and a source's top is no skill's folder. */
-function isNews(
-  { code, severity, path: field }: Diagnostic,
-  { path = "package" }: Pick<LockedSkill, "path">,
-  isExact?: boolean,
-): boolean {
-  if (severity === "error" || code === "output-newer") return true;
-  return (
-    !isExact &&
-    !(code === "signature-dropped" && field !== "files") &&
-    !(code === "folder-renamed" && path === "package")
-  );
 }

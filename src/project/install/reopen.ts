@@ -83,11 +83,8 @@ async function reopenGroup(
   const path = isAddress(source) ? undefined : choiceAt(base, source);
   // Keys on the command line decide alone, but for a folder that was added without one. Otherwise the lock file does.
   const isLocks = given.length === 0 || (path !== undefined && !key && kindOfPath(path) === "plain");
-  const keys = isLocks
-    ? key
-      ? (await import("../../signing/keys.ts")).parsePublicKeys(key, lockFileOf(base))
-      : []
-    : given;
+  const locked = isLocks && key ? (await import("../../signing/keys.ts")).parsePublicKeys(key, lockFileOf(base)) : [];
+  const keys = isLocks ? locked : given;
   const from = shared.from && choiceAt(base, shared.from);
   const api = { ...shared.api, refRoot: shared.api?.refRoot && choiceAt(base, shared.api.refRoot) };
   // What could not be opened is not gone. An error that names no skill may concern any.

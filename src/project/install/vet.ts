@@ -48,9 +48,10 @@ export async function vet(
     const effective = await asInstalled(item, review);
     const old = lock.get(id);
     const before = { ...old, ...(recalled ? recalled.get(id) : undefined) };
-    const back = old && !isNamed && (await stepBack(item, before, options));
-    if (back) report(back);
-    if (back && back.severity === "error") continue;
+    const isRival = old && neededBy && old.source !== lock.get(neededBy)?.source;
+    const fault = isRival ? nameTaken(id, old, neededBy) : old && !isNamed && (await stepBack(item, before, options));
+    if (fault) report(fault);
+    if (fault && fault.severity === "error") continue;
     accepted.set(id, acceptedOf(item, effective));
     if (!old && !neededBy) continue;
     const { gains, losses } = gainsOver(
@@ -60,17 +61,24 @@ export async function vet(
     if (gains.length + losses.length > 0) gained.push({ name: id, gains, losses, isAccepted: true });
   }
 
+  const needers = new Map(proposals.flatMap(({ item, neededBy }) => (neededBy ? [[item.id, neededBy]] : [])));
   if (gained.length > 0 && !options.acceptGrants && (options.dryRun || !(await options.consent?.(gained))))
     for (const each of gained) {
       each.isAccepted = false;
-      report(consentNeeded(each, proposals.find(({ item }) => item.id === each.name)?.neededBy, options));
+      report(consentNeeded(each, needers.get(each.name), options));
       if (!options.dryRun) accepted.delete(each.name);
     }
   // A skill and what it newly needs come together, or not at all.
-  for (const { item, neededBy } of proposals) if (neededBy && !accepted.has(item.id)) accepted.delete(neededBy);
-  for (const { item, neededBy } of proposals) if (neededBy && !accepted.has(neededBy)) accepted.delete(item.id);
+  for (const [id, needer] of needers) if (!accepted.has(id)) accepted.delete(needer);
+  for (const [id, needer] of needers) if (!accepted.has(needer)) accepted.delete(id);
   return { accepted, gained };
 }
+
+const nameTaken = (skill: string, { source }: LockedSkill, neededBy: string): Diagnostic =>
+  diagnostic("name-taken", `${neededBy} now needs its source's ${skill}, and yours is from ${source}.`, {
+    skill,
+    hint: `Run \`panskill remove ${skill}\` first.`,
+  });
 
 /** A registry's or an index's version goes before the skill's own. */
 async function stepBack(
@@ -98,13 +106,8 @@ function consentNeeded(
   neededBy: string | undefined,
   { dryRun }: UpdateOptions,
 ): Diagnostic {
-  const listed = (verb: string, all: string[]) =>
-    all.length > 0
-      ? `${verb} ${listOf(
-          all.map((each) => shorten(each, 80)),
-          3,
-        )}`
-      : [];
+  const brief = (statement: string): string => shorten(statement, 80);
+  const listed = (verb: string, all: string[]) => (all.length > 0 ? `${verb} ${listOf(all.map(brief), 3)}` : []);
   const news = [listed("gains", gains.map(statementOf)), listed("loses", losses)].flat().join(", and ");
   const who = neededBy ? `${neededBy} now needs ${name}, and so ${news}` : `${name} ${news}`;
   const found = diagnostic("consent-needed", `${who}. ${dryRun ? "It would wait" : "It waits"} for your consent.`, {

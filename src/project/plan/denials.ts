@@ -2,29 +2,17 @@
 // A record tells those rules from the user's own, which are never changed or taken out.
 
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import * as z from "zod";
 import type { Change } from "../../io/output/disk-state.ts";
 import { replaceFile } from "../../io/output/write-file.ts";
 import type { Writer } from "../../io/output/writer.ts";
 import { fail } from "../../model/diagnostics.ts";
 import { compareText, memoryFile } from "../../model/files.ts";
 import type { Target } from "../../model/target.ts";
-import { parseJson } from "../../model/text/json.ts";
-import { validate } from "../../model/text/validate.ts";
+import type { DenialRecord } from "./denials-record.ts";
 import { isHidden, readHidingRules } from "./hiding-rules.ts";
 import { pathAt } from "./home.ts";
 import type { Base } from "./runtime-folders.ts";
 
-const text = z.string();
-const RecordSchema = z.object({
-  denialsVersion: z.literal(1),
-  /** The settings files that panskill made. */
-  made: z.array(text),
-  /** `name` is what the runtime calls the skill. */
-  denials: z.array(z.object({ file: text, name: text, skill: text, owner: text })),
-});
-
-type DenialRecord = z.infer<typeof RecordSchema>;
 type Denial = DenialRecord["denials"][number];
 type Rule = NonNullable<Target["hidingRule"]>;
 
@@ -71,7 +59,7 @@ export class Denials {
       const { withMembers } = await import("../../model/text/json-edit.ts");
       const { [scope]: files, path, value } = runtime.hidingRule as Rule;
       const file = files.findLast((each) => this.#read(each) !== undefined) ?? (files[0] as string);
-      const { made, denials } = this.#record();
+      const { made, denials } = await this.#record();
       const before = this.#read(file);
       const others = denials.filter((each) => each.file !== file || !added.has(each.name));
       const ours = Array.from(added, ([name, skill]) => ({ file, name, skill, owner: run.owner }));
@@ -83,7 +71,7 @@ export class Denials {
 
   /** Takes out the owner's denials that `isOver` chooses, unless this run wants them. Call it once the copies are gone. */
   async lift(isOver: (denial: Denial, runtime: Target) => boolean, run: DenialRun): Promise<void> {
-    const { made, denials } = this.#record();
+    const { made, denials } = await this.#record();
     const kept: Denial[] = [];
     for (const denial of denials) {
       const { file, name, skill, owner } = denial;
@@ -133,11 +121,11 @@ export class Denials {
     else replaceFile(path, after);
   }
 
-  #record(): DenialRecord {
+  async #record(): Promise<DenialRecord> {
     const text = this.#read(this.#recordFile);
     if (text === undefined) return { denialsVersion: 1, made: [], denials: [] };
     const document = { file: pathAt(this.#base.base, this.#recordFile), text };
-    return validate(RecordSchema, parseJson(document), document);
+    return (await import("./denials-record.ts")).parseRecord(document);
   }
 
   #store(made: readonly string[], denials: readonly Denial[], run: DenialRun): void {
