@@ -135,7 +135,7 @@ export async function signWith(signer: Signer, message: Uint8Array): Promise<Uin
 export interface Signed {
   message: Uint8Array;
   signatures: { keyId?: string; bytes: Uint8Array }[];
-  /** Its signers choose their keys' ids freely, so an id rules out no key. */
+  /** Its scheme holds a signature valid whatever key it names, so an id rules out no key. */
   hasFreeIds?: boolean;
   /** The skill's name, where the message is a manifest. */
   name?: string;

@@ -92,7 +92,7 @@ export function graphorinSignatureIn(skillMd: string): Signed | undefined {
   const { pinFingerprint: pin, publicKeyPem: pem } = key;
   const keyId = typeof pin === "string" ? pin : unlessFaulty(() => parsePublicKeys(String(pem)))?.[0]?.id;
   const name = typeof parts.data.name === "string" ? parts.data.name : undefined;
-  return { name, signatures: [{ keyId, bytes }], message: utf8ToBytes(signedTextOf(parts)) };
+  return { name, signatures: [{ keyId, bytes }], hasFreeIds: true, message: utf8ToBytes(signedTextOf(parts)) };
 }
 
 /** The SKILL.md with a `graphorin-signature` as its last key. The other lines stay as they are. */
