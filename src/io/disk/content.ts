@@ -3,6 +3,8 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { type Content, decodeUtf8 } from "../../model/files.ts";
 
 const CHUNK_BYTES = 256 * 1024;
+/** A large file becomes text in short pieces. Long ones are collected late, and memory would grow with the file. */
+const PIECE_BYTES = 16 * 1024;
 /** One buffer serves each reader in turn. A second reader at the same time makes its own. */
 let spare: Buffer | undefined;
 
@@ -43,8 +45,8 @@ export class DiskContent implements Content {
     const known = recent.get(this);
     if (known !== undefined) return yield known;
     for (const chunk of this.chunks()) {
-      const text = chunk.toString("latin1");
-      yield chunk.length === this.size ? this.#remember(text) : text;
+      if (chunk.length === this.size) yield this.#remember(chunk.toString("latin1"));
+      else for (let at = 0; at < chunk.length; at += PIECE_BYTES) yield chunk.toString("latin1", at, at + PIECE_BYTES);
     }
   }
 
