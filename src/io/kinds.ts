@@ -17,11 +17,13 @@ export const isAddress = (text: string): boolean => ADDRESS.test(text) || (PASSW
 
 const SHORT_NAME = /^([a-z\d][a-z\d-]*|(?:www\.)?git(?:hub|lab)\.com)\/(?!\.\.?(\/|$))[\w.-]+([/@?#][^\\]*)?$/i;
 const LOCAL_FILE = /^[^/]+\/[^/@#]+\.(md|json|ya?ml|toml|zip|tgz|tar\.gz)$/i;
+/** Each may be someone's name on GitHub, which a script that runs in the wrong folder must not reach. */
+const USUAL_FOLDER = /^(skills|plugins|agents|commands|prompts|packages|examples|docs|src|dist|build|out)$/i;
 
-/** `owner/repo`. Where `owner` exists here, or `repo` is a file's name, it is a path, even if a mistyped one. */
+/** `owner/repo`. Where `owner` exists here or is a usual folder, or `repo` is a file's name, it is a path, even if mistyped. */
 export function isShortName(text: string): boolean {
   const [, owner] = SHORT_NAME.exec(text) ?? [];
-  return owner !== undefined && !LOCAL_FILE.test(text) && !existsSync(owner);
+  return owner !== undefined && !USUAL_FOLDER.test(owner) && !LOCAL_FILE.test(text) && !existsSync(owner);
 }
 
 /** Whether what a user typed names something on this machine. A lock file's sources need only `isAddress`. */

@@ -80,6 +80,9 @@ export async function publish(source: string | readonly string[], options: Publi
   async function write(writer: Writer): Promise<Outcome | undefined> {
     await writer.open(out);
     const site = new Site(out, writer);
+    // After a slip in --out, --force would withdraw from a new site, and leave the real one as it is.
+    if (!opened && !site.signature)
+      fail("io-error", `${out} holds no published index.`, { hint: "Name the folder that `publish` wrote." });
     const keyChange = await changeKey(site, signer, oldSigner);
     const siteKey = (keyChange === "moved" && oldSigner) || signer;
     if (withdrawing.length > 0) await (await import("./withdraw.ts")).withdraw(withdrawing, site, siteKey, force);

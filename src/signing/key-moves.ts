@@ -41,3 +41,10 @@ export function keysAfter(key: PublicKey, moves: readonly KeyMove[]): PublicKey[
   }
   return [...keys.values()];
 }
+
+/** The ids of a key, and of each that led to it. The moves are vouched for. */
+export function idsUpTo({ bytes }: PublicKey, moves: readonly KeyMove[]): string[] {
+  const keys = new Set([toBase64(bytes)]);
+  for (const key of keys) for (const { from, to } of moves) if (to === key) keys.add(from);
+  return Array.from(keys, (key) => keyIdOf(fromBase64(key) as Uint8Array));
+}

@@ -35,10 +35,10 @@ export function claimsOf(skill: Skill, target: string): Claims {
 
 /** A folder of the signer's own has none: its path and its checkout differ from one machine to the next. */
 export function upstreamOf({ source = "", path, pin }: Partial<Origin> = {}): Claims["upstream"] {
-  const isRemote = /^(npm:|(git\+)?(https?|ssh):)/.test(source);
+  const isRemote = /^(npm:|https?:|git\+(?!file:))/.test(source);
   if (!isRemote && !pin?.commit) return undefined;
   // Credentials are split off by now, but for the user of an ssh address.
-  const address = source.replace(/^(git\+ssh:\/\/)(?!git@)[^/]*@/, "$1");
+  const address = source.replace(/^(git\+(?:ssh:\/\/)?)(?!git@)[^/:]*@/, "$1");
   return defined({ source: isRemote ? address : undefined, path, commit: pin?.commit, version: pin?.version });
 }
 

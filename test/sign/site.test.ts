@@ -7,6 +7,7 @@ import { signMove } from "../../src/signing/key-moves.ts";
 import { parsePublicKeys } from "../../src/signing/keys.ts";
 import { upstreamOf } from "../../src/signing/statement.ts";
 import { INDEX_FOLDER, signIndex } from "../../src/signing/well-known.ts";
+import { listen } from "../sources/servers.ts";
 import { panskill } from "../support/cli.ts";
 import { ROOT, readTree, scratch, skillMd, writeTree } from "../support/files.ts";
 import { ALICE, BOB, codesOf, project, TIDES, testKey } from "./support.ts";
@@ -26,9 +27,9 @@ async function published() {
   const again = (sources, options = {}) => publish(sources.map(at), { key: ALICE.key, out: site, ...options });
   const [notes, tides] = (await again(["notes", "tides"])).skills;
   const index = () => JSON.parse(readFileSync(`${site}/${INDEX_FOLDER}/index.json`, "utf8"));
-  async function open(options) {
+  async function open(options, source = site) {
     const diagnostics = [];
-    const skills = await openSkills([site], { isForUse: true, ...options }, (found) => diagnostics.push(found));
+    const skills = await openSkills([source], { isForUse: true, ...options }, (found) => diagnostics.push(found));
     return { skills: skills.map(({ origin }) => origin), codes: codesOf({ diagnostics }), diagnostics };
   }
   const asLocked = ({ pub }) => ({ verifyKey: pub, pinSigner: parsePublicKeys(pub)[0], names: ["tides"] });
@@ -123,14 +124,46 @@ describe("--withdraw", () => {
   });
 
   test("holds for a copy of the archive at its own address", async () => {
-    const { again, tides, site } = await published();
+    const { again, open, tides, site } = await published();
     const file = `${site}/${INDEX_FOLDER}/${tides.url}`;
     const bytes = readFileSync(file);
     await again([], { withdraw: "tides@1.0.0" });
     writeFileSync(file, bytes);
-    const diagnostics = [];
-    expect(await openSkills([file], { verifyKey: ALICE.pub }, (found) => diagnostics.push(found))).toEqual([]);
-    expect(codesOf({ diagnostics })).toEqual(["version-withdrawn"]);
+    expect(await open({ verifyKey: ALICE.pub }, file)).toMatchObject({ codes: ["version-withdrawn"], skills: [] });
+  });
+
+  test("holds at another address of the site and for a copy of the archive, also under the key before", async () => {
+    const { again, open, tides, site, at } = await published();
+    cpSync(site, at("mirror"), { recursive: true });
+    cpSync(`${site}/${INDEX_FOLDER}/${tides.url}`, at("copy.zip"));
+    await again([], { oldKey: ALICE.key, key: BOB.key, withdraw: "tides@1.0.0" });
+    await open({ verifyKey: BOB.pub });
+    for (const source of ["mirror", "copy.zip"])
+      expect((await open({ verifyKey: ALICE.pub }, at(source))).codes).toEqual(["version-withdrawn"]);
+
+    writeTree(at("tides"), { "other.md": "" });
+    await again(["tides"], { out: at("other") });
+    expect(await open({ verifyKey: ALICE.pub }, at("other"))).toMatchObject({ codes: [], skills: { length: 1 } });
+  });
+
+  test("holds for an archive's address behind a login, and says so where it has none", async () => {
+    const { again, open, tides, site, at } = await published();
+    const bytes = readFileSync(`${site}/${INDEX_FOLDER}/${tides.url}`);
+    await again([], { withdraw: "tides@1.0.0" });
+    const { url } = await listen(({ url, headers }, response) => {
+      if (url.endsWith(".zip")) response.end(bytes);
+      else if (headers.authorization) response.end(readFileSync(site + url));
+      else response.writeHead(401).end();
+    });
+    const [archive, options] = [`${url}/${INDEX_FOLDER}/${tides.url}`, { verifyKey: ALICE.pub, cacheDir: at("cache") }];
+    expect((await open(options, archive)).codes).toEqual(["index-unchecked"]);
+    expect((await open(options, archive.replace("//", "//me:secret@"))).codes).toEqual(["version-withdrawn"]);
+  });
+
+  test("makes no new site after a slip in --out", async () => {
+    const { again, at } = await published();
+    expect(codesOf(await again([], { withdraw: "tides@1.0.0", out: at("stie"), force: true }))).toEqual(["io-error"]);
+    expect(existsSync(at(`stie/${INDEX_FOLDER}`))).toBe(false);
   });
 
   test("is not remembered from an index that no trusted key signed", async () => {
@@ -255,6 +288,8 @@ test.each([
     { source: "git+ssh://me@example.com/a", pin: { commit: "c" } },
     { source: "git+ssh://example.com/a", commit: "c" },
   ],
+  [{ source: "git+git@example.com:a/b.git" }, { source: "git+git@example.com:a/b.git" }],
+  [{ source: "git+me@example.com:a/b.git" }, { source: "git+example.com:a/b.git" }],
   [
     { source: "npm:pdf@^1", pin: { version: "1.2.0" } },
     { source: "npm:pdf@^1", version: "1.2.0" },

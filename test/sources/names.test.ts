@@ -6,7 +6,7 @@ import { inspect } from "../../src/index.ts";
 import { add } from "../../src/project/install/add.ts";
 import { loadSkills, parseSource, printSource } from "../../src/registry.ts";
 import { scratch, skillMd, writeTree } from "../support/files.ts";
-import { isolate, repository, run } from "./servers.ts";
+import { isolate, listen, repository, run } from "./servers.ts";
 
 const GITHUB = "https://github.com/team/tools";
 
@@ -45,7 +45,9 @@ test.each([
   ["https://gitlab.com/team/tools/uploads/0123/pdf.zip", "download"],
   ["https://raw.githubusercontent.com/team/tools/main/site", "index"],
   ["https://gitlab.com/team/tools/-/raw/main/site", "index"],
-  ["src/mistyped", "path"],
+  ["test/mistyped", "path"],
+  ["skills/pdf", "path"],
+  ["github:skills/pdf", "git-repo"],
   ["gone/openapi.yaml", "path"],
   ["gone/..", "path"],
   [".claude/gone", "path"],
@@ -118,6 +120,14 @@ describe("a hosted repository", () => {
     expect((await inspect(["team/tols"])).diagnostics).toMatchObject([
       { message: "team/tols does not exist.", hint: expect.stringContaining("github:") },
     ]);
+  });
+
+  test("a token in the user's insteadOf is in no message", async () => {
+    const { url } = await listen((_, response) => response.writeHead(401, { "www-authenticate": "Basic" }).end());
+    const rewrite = `[url "${url.replace("//", "//s3cret@")}/"]\ninsteadOf = https://github.com/\n`;
+    writeFileSync(join(home, ".gitconfig"), rewrite);
+    const [{ message }] = (await inspect(["team/tools"])).diagnostics;
+    expect(message).toContain(`could not read Password for '${url}'`);
   });
 
   test("what edits files in place, and the config's `source`, fetch nothing", async () => {

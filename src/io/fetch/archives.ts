@@ -62,7 +62,8 @@ export async function downloadArchive(
 ): Promise<Download> {
   const shown = shownOf(url);
   const get = async (): Promise<Buffer> =>
-    (await download(url, LIMITS.skillBytes, credentials)) ?? fail("fetch-failed", `There is nothing at ${shown}.`);
+    (await downloadFrom(url, LIMITS.skillBytes, credentials))?.bytes ??
+    fail("fetch-failed", `There is nothing at ${shown}.`);
   return url.protocol === "file:"
     ? checked(await get(), integrity, shown)
     : cachedBytes(integrity, shown, context, get);
@@ -88,8 +89,5 @@ export async function downloadFrom(
     });
   }
 }
-
-export const download = async (url: URL, mostBytes: number, credentials?: Credentials): Promise<Buffer | undefined> =>
-  (await downloadFrom(url, mostBytes, credentials))?.bytes;
 
 const LOGIN_HINT = "Give the URL with its credentials. No lock file keeps them.";

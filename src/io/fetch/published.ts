@@ -17,12 +17,11 @@ import type { SkillSource } from "../../model/format.ts";
 import { memoized } from "../../model/memo.ts";
 import type { IndexEntry, Withdrawal } from "../../signing/index-schema.ts";
 import type { PublicKey } from "../../signing/keys.ts";
-import { INDEX_FOLDER } from "../../signing/well-known.ts";
 import { isArchive, readArchive, skillsAmong } from "../archive/unpack.ts";
 import { isUnvouched, verifySource } from "../verify-source.ts";
 import { downloadArchive } from "./archives.ts";
 import { type FetchContext, type Fetched, foreign } from "./context.ts";
-import { indexOfSite, type SiteIndex } from "./site-index.ts";
+import { indexOfSite, indexUnchecked, type SiteIndex } from "./site-index.ts";
 import { type IndexSpec, printSource } from "./spec.ts";
 
 /** A lock file records no type. */
@@ -67,21 +66,6 @@ export async function fetchPublished(
   return fetched;
 }
 
-/** An archive that is named by its own address may lie in a site, whose withdrawals hold for it too. */
-export async function refuseIfWithdrawn(
-  url: URL,
-  digest: string,
-  context: FetchContext,
-  report: Report,
-): Promise<void> {
-  const at = url.href.lastIndexOf(`/${INDEX_FOLDER}/`);
-  if (at === -1 || context.evenWithdrawn) return;
-  const shown = url.href.slice(0, at);
-  const index = await indexOfSite({ kind: "index", url: shown }, shown, context, report);
-  const [{ name, version } = {}] = index.withdrawn.get(digest) ?? [];
-  if (name) fail("version-withdrawn", `${shown} has withdrawn ${name} ${version}, which this archive holds.`);
-}
-
 /** Those of an index's skills, by their names, that this one calls. */
 export function calledAmong<T>(listed: ReadonlyMap<string, T>, source: SkillSource): T[] {
   if (listed.size === 0) return [];
@@ -109,10 +93,7 @@ async function fetchLocked(locked: Listed, site: Site): Promise<Fetched[]> {
     fail("untrusted-signer", message, { hint });
   }
   const [fault] = index.faults;
-  if (fault) {
-    const message = `The index of ${shown} cannot tell whether a locked version was withdrawn. ${fault.message}`;
-    report(diagnostic("index-unchecked", message, { hint: fault.hint }));
-  }
+  if (fault) report(indexUnchecked(shown, fault));
   return fetched;
 }
 
@@ -150,15 +131,15 @@ async function fetchEntry(entry: Listed, signer: PublicKey | undefined, site: Si
 
 const namesIn = memoized(({ listed }: SiteIndex) => [...listed.keys()]);
 
-const withdrawalOf = ({ name, version, digest }: Listed, { withdrawn }: SiteIndex): Withdrawal | undefined =>
-  withdrawn.get(digest)?.[0] ?? withdrawn.get(name)?.find((each) => each.version === version);
+const withdrawalOf = ({ name, version, digest }: Listed, index: SiteIndex): Withdrawal | undefined =>
+  index.withdrawnArchives.get(digest)?.[0] ?? index.withdrawn.get(name)?.find((each) => each.version === version);
 
 function withdrawnFault(skill: string, version: string, { shown, index }: Site): Diagnostic {
   const listed = index.listed.get(skill)?.at(-1);
   const hint = !listed
     ? `If it is installed, \`panskill remove ${skill}\` uninstalls it.`
     : withdrawalOf(listed, index)
-      ? "The index still lists it, so it is an older copy than this machine has seen."
+      ? "The index still lists it, but this machine has seen it withdrawn, at this address or by the same key at another."
       : `The index lists ${listed.version ?? "another version"}. If ${skill} is installed, \`panskill update ${skill}\` takes that.`;
   return diagnostic("version-withdrawn", `${shown} has withdrawn ${skill} ${version}.`, { skill, hint });
 }

@@ -64,16 +64,19 @@ export function gitFor({ url, credentials }: GitSpec, gitDir: string): Git {
       throw error;
     });
     if (status === 0) return stdout;
-    const said = stderr
-      .toString()
-      .replaceAll(/(fatal|error): /g, "")
-      .trim()
-      .split(/\r?\n/, 3)
-      .join(" ");
-    return fail("fetch-failed", `git could not fetch ${url}: ${said.slice(0, 500) || "it was stopped."}`);
+    return fail("fetch-failed", `git could not fetch ${url}: ${reasonIn(stderr.toString()) || "it was stopped."}`);
   };
   return (args, streams) => retrying(() => run(args, streams), isPassing);
 }
+
+/** Git's first lines. It quotes the URL that an `insteadOf` gave, whose user is often a token. */
+const reasonIn = (stderr: string): string =>
+  stderr
+    .replaceAll(/(fatal|error): |(?<=:\/\/)[^\s/]*@/g, "")
+    .split(/\r?\n/, 3)
+    .join(" ")
+    .trim()
+    .slice(0, 500);
 
 const BROKEN_OFF = /early EOF|unexpected disconnect|Connection reset|Empty reply from server|RPC failed; curl/i;
 

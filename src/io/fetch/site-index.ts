@@ -29,7 +29,7 @@ import { acceptUnsigned } from "../verify-source.ts";
 import { downloadFrom } from "./archives.ts";
 import type { FetchContext } from "./context.ts";
 import { shownOf } from "./http.ts";
-import { memoryFolderOf, type Retractions, recall, remember } from "./site-memory.ts";
+import { memoryFolder, type Retractions, recall, remember, withdrawnBy } from "./site-memory.ts";
 import type { IndexSpec } from "./spec.ts";
 
 export interface SiteIndex {
@@ -42,8 +42,10 @@ export interface SiteIndex {
   listed: Map<string, IndexEntry[]>;
   digests: Set<string>;
   skipped: IndexContents["skipped"];
-  /** By name and by each digest, with those that this machine saw earlier. */
+  /** By name, with those that this machine saw earlier. */
   withdrawn: Map<string, Withdrawal[]>;
+  /** The same by each digest, with those that a trusted key withdrew at another address. */
+  withdrawnArchives: Map<string, Withdrawal[]>;
 }
 
 function indexUrlOf(url: string): URL {
@@ -51,6 +53,12 @@ function indexUrlOf(url: string): URL {
   const base = url.replace(/\/$/, "");
   return new URL(`${base}${base.endsWith(INDEX_FOLDER) ? "" : `/${INDEX_FOLDER}`}/${INDEX_FILE}`);
 }
+
+/** For a run that goes on without the index's word. */
+export const indexUnchecked = (shown: string, { message, hint }: Diagnostic): Diagnostic =>
+  diagnostic("index-unchecked", `The index of ${shown} cannot tell whether this version was withdrawn. ${message}`, {
+    hint,
+  });
 
 /** `shown` is the site as the user named it. */
 export function indexOfSite(spec: IndexSpec, shown: string, context: FetchContext, report: Report): Promise<SiteIndex> {
@@ -69,20 +77,21 @@ async function readIndex(
   context: FetchContext,
   report: Report,
 ): Promise<SiteIndex> {
-  const known = recall(url);
+  const known = recall(url.href);
   const faults: Diagnostic[] = [];
   const onFault: Report = (fault) => faults.push(fault);
   const served = await attempt(shown, onFault, () => downloadIndex(url, spec, context));
   const accepted = served && (await attempt(shown, onFault, () => accept(served, known, context, shown)));
   if (accepted) {
-    const message = `What ${shown} has taken back cannot be noted in ${memoryFolderOf(url)}, so an older index could undo it.`;
+    const message = `What ${shown} has taken back cannot be noted in ${memoryFolder()}, so an older index could undo it.`;
     const hint = "Set XDG_STATE_HOME to a folder that you can write.";
     const onFailure = () => report(diagnostic("index-not-remembered", message, { hint }));
-    await attempt(undefined, onFailure, () => remember(url, accepted, known));
+    await attempt(undefined, onFailure, () => remember(url, accepted));
   }
   // A withdrawal only refuses, so for this run it holds without a signature.
   const claims = served && !accepted ? [served.signature?.contents, unlessFaulty(() => parseIndex(served))] : [];
   const withdrawn = [known, accepted, ...claims].flatMap((each) => each?.withdrawn ?? []);
+  const elsewhere = withdrawnBy(accepted?.signer ? [...new Set([...context.keys, accepted.signer])] : context.keys);
   const entries = accepted ? entriesOf(accepted) : [];
   return {
     base: served?.url ?? url,
@@ -91,7 +100,8 @@ async function readIndex(
     listed: grouped(entries, ({ name }) => [name]),
     digests: new Set(entries.map(({ digest }) => digest)),
     skipped: accepted?.skipped ?? [],
-    withdrawn: grouped(withdrawn, ({ name, digests }) => [name, ...digests]),
+    withdrawn: grouped(withdrawn, ({ name }) => [name]),
+    withdrawnArchives: grouped([...withdrawn, ...elsewhere], ({ digests }) => digests),
   };
 }
 
