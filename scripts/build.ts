@@ -145,8 +145,7 @@ async function buildCommand(launcher: string): Promise<void> {
     // Node starts CommonJS much sooner, but esbuild splits only ES modules.
     const { code } = await transform(withPlainExports(text), {
       format: "cjs",
-      // V8 skims a `function` until it is called, but parses a short arrow function twice.
-      supported: { "dynamic-import": false, arrow: false },
+      supported: { "dynamic-import": false },
       define: { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
       banner: '"use strict";',
       minify,

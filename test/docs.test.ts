@@ -63,6 +63,12 @@ test("Aeon's own calls give its three documents", () => {
   expect(compileToOpenAiGptAction(skill, { serverUrl }).servers).toEqual([{ url: serverUrl }]);
 });
 
+test("the README's three tasks run", () => {
+  const { folder } = runDocCommands("README.md");
+  const made = ["out/gemini/triage", ".claude/skills/triage", "project/.agents/skills/changelog"];
+  expect(made.filter((skill) => !existsSync(join(folder, skill, "SKILL.md")))).toEqual([]);
+});
+
 test("the README's conversion is real", () => {
   const [command, ...shown] = blocksOf("README.md", "console")[0].code.split("\n");
   const cwd = withExamples();

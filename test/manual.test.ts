@@ -47,6 +47,10 @@ test.each(PAGES)("each flag that %s names exists", (page) => {
   expect(unknownFlags(text(page))).toEqual([]);
 });
 
+test("the manual stays within its length", () => {
+  expect(PAGES.flatMap((page) => text(page).match(/\S+/g)).length).toBeLessThanOrEqual(18_400);
+});
+
 test("each flag that a message or a hint names exists", () => {
   const sentences = (code) =>
     (code.match(/"(?:[^"\\\n]|\\.)*"|`(?:[^`\\]|\\.)*`|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[\s\S]*?\*\//g) ?? [])
