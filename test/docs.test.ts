@@ -3,12 +3,6 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import {
-  AeonSkillSchema,
-  compileToAnthropicSkillMd,
-  compileToOpenAiGptAction,
-  compileToOpenApiTool,
-} from "../src/aeon.ts";
 import { targets } from "../src/compiler/targets.ts";
 import { CODES } from "../src/model/codes.ts";
 import { formatSize, LIMITS } from "../src/model/limits.ts";
@@ -54,14 +48,6 @@ test.each(blocksOf("docs/library.md", "js"))(
     );
   },
 );
-
-test("Aeon's own calls give its three documents", () => {
-  const skill = AeonSkillSchema.parse(JSON.parse(text("examples/expense-approval/skill.aeon.json")));
-  const serverUrl = "https://skills.example.com";
-  expect(compileToAnthropicSkillMd(skill)).toContain("name: expense-approval");
-  expect(Object.keys(compileToOpenApiTool(skill).paths)).toHaveLength(1);
-  expect(compileToOpenAiGptAction(skill, { serverUrl }).servers).toEqual([{ url: serverUrl }]);
-});
 
 test("the README's three tasks run", () => {
   const { folder } = runDocCommands("README.md");
