@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { check } from "../../src/project/check/check.ts";
@@ -82,6 +82,18 @@ test.each([
   ["the config", { "panskill.config.yaml": "targets: claude\nrules: { dead-link: off }" }],
   ["a target's file", { "mine.yaml": `${TARGET}catalogue: { characters: 10 }` }],
 ])("the cache sees %s", (_, change) => expectSeen(change));
+
+test("the cache sees an empty folder in a linked one that is filled", () =>
+  expectSeen(
+    { "docs/more/empty/a.md": "[a](../../gone.md) `../../../../gone.md`" },
+    { prepare: (root) => mkdirSync(join(root, "docs/more/empty")) },
+  ));
+
+test("the cache sees a held-back file in a linked folder that changes", () =>
+  expectSeen(
+    { "docs/more/notes.md": "[a](../gone.md)" },
+    { files: { ...FILES, "docs/more/notes.md": `-----BEGIN PRIVATE KEY-----\n${"A".repeat(64)}\n` } },
+  ));
 
 test("the cache sees the file of the runtime that the skills were written for", async () => {
   const files = { ...FILES, "from.yaml": TARGET, "skills/b/SKILL.md": "Work." };

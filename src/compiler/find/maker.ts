@@ -51,7 +51,7 @@ export class Maker {
     const [members, parts]: [SkillSource[], Part[]] = [[], []];
     // A plugin is often a whole repository, with its tests and its demos. Each skill answers for its own files.
     const isSpare = (path: string): boolean => !parts.some(({ source }) => textOf(source).includes(path));
-    const { files, file } = skillFilesIn(folder, plugin?.manifestPath ?? "SKILL.md", undefined, isSpare);
+    const { files, file } = skillFilesIn(folder, plugin?.manifestPath ?? "SKILL.md", { isSpare });
     const plain: Package = { location, realPath, plugin, members, parts, writtenBy: this.#writerOf(root), files, file };
     const made = this.#search.adopt?.(plain, folder) ?? plain;
 

@@ -117,15 +117,17 @@ class View {
     if (file && isPointer(file.content)) refusePointer(path, joinPath(top.location, real));
     if (file) return { kind: "file", within, files: () => [asAsked(file)] };
     const files = (): SkillFile[] => {
-      const listed = skillFilesIn(top, this.#manifest, real)
+      // What is held back or empty today may give a file tomorrow.
+      const onEntry = (entry: string, isFolder: boolean): void => {
+        const way = joinPath(path, pathFrom(real, entry));
+        this.#asked.add(way);
+        if (isFolder) this.#asked.add(joinPath(way, ".gitignore"));
+      };
+      this.#asked.add(path);
+      return skillFilesIn(top, this.#manifest, { below: real, onEntry })
         .files(() => {})
         .filter((each) => baseName(each.path) !== SIGNATURE_FILE)
         .map((each) => asAsked(each, pathFrom(real, each.path)));
-      for (const each of listed) {
-        this.#asked.add(each.path).add(folderOf(each.path));
-        this.#noteAbove(folderOf(confine(each.path, this.#home) ?? ""), [".gitignore"]);
-      }
-      return listed;
     };
     return { kind: "folder", within, files };
   }

@@ -21,16 +21,17 @@ export const isOutside = (path?: string): boolean => path?.startsWith("../") ===
 
 type SkillFiles = Required<Pick<SkillSource, "files" | "file" | "leavesOut">>;
 
-/**
- * Holds back secrets, litter and what git ignores. A link counts as what it leads to as well. `files` starts `below`.
- * What git has not fetched is refused, unless it `isSpare`.
- */
-export function skillFilesIn(
-  folder: Folder,
-  manifest: string,
-  below?: string,
-  isSpare?: (path: string) => boolean,
-): SkillFiles {
+interface Listing {
+  /** Where `files` starts. */
+  below?: string;
+  /** What git has not fetched is refused, unless it is spare. */
+  isSpare?: (path: string) => boolean;
+  /** Gets each file and folder that `files` comes upon, unless it is ignored. */
+  onEntry?: (path: string, isFolder: boolean) => void;
+}
+
+/** Holds back secrets, litter and what git ignores. A link counts as what it leads to as well. */
+export function skillFilesIn(folder: Folder, manifest: string, { below, isSpare, onEntry }: Listing = {}): SkillFiles {
   const { location } = folder;
   let isIgnored: PathTest | undefined;
   let around: SkillFiles | undefined;
@@ -67,8 +68,11 @@ export function skillFilesIn(
       const leavesOut: PathTest = (path, isFolder) =>
         CACHE.test(path) || (ignores(path, isFolder) && ignored.push(isFolder ? `${path}/` : path) > 0);
       // The search has named such a submodule.
-      const skips: PathTest = (path, isFolder) =>
-        leavesOut(path, isFolder) || (isFolder && !!isSpare && !!folder.isUnfetched?.(path) && isSpare(path));
+      const skips: PathTest = (path, isFolder) => {
+        if (leavesOut(path, isFolder)) return true;
+        onEntry?.(path, isFolder);
+        return isFolder && !!isSpare && !!folder.isUnfetched?.(path) && isSpare(path);
+      };
       const files = folder.files(report, skips, below).filter((file) => {
         if (file.linksTo !== undefined && leavesOut(file.linksTo, false)) return false;
         const secret = secretOf(file);
