@@ -30,6 +30,7 @@ hidingRule:
   user: [.config/opencode/opencode.json, .config/opencode/opencode.jsonc]
   path: [permission, skill]
   value: deny
+  agentsKey: agent
 drops: [space-above-header, no-name, invalid-yaml]
 header:
   keys: [name, description]

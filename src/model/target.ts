@@ -76,6 +76,7 @@ const HidingRuleSchema = z.strictObject({
   user: texts.describe("The same under `~`."),
   path: texts.describe("Leads to a mapping of name patterns, in which the last match wins."),
   value: text.describe("What hides a skill from the model."),
+  agentsKey: text.optional().describe("Leads to the client's agents, whose own rules at `path` come last."),
 });
 
 export const TargetSchema = z

@@ -7,15 +7,16 @@ import { partsFor } from "../compiler/read.ts";
 import { resolveSkillField } from "../formats/skill-md/dialects/graphorin-fields.ts";
 import { readPolicy } from "../formats/skill-md/policy-file.ts";
 import { toPosix } from "../io/disk/paths.ts";
-import type { Report } from "../model/diagnostics.ts";
+import { type Report, unlessFaulty } from "../model/diagnostics.ts";
 import type { Fields } from "../model/fields.ts";
 import { compareText } from "../model/files.ts";
 import type { SkillSource } from "../model/format.ts";
 import { own } from "../model/json.ts";
+import { memoized } from "../model/memo.ts";
 import type { Target } from "../model/target.ts";
 import { FLAG, missingLine } from "../project/plan/flag.ts";
-import { isHidden, readHidingRules } from "../project/plan/hiding-rules.ts";
-import { atHome } from "../project/plan/home.ts";
+import { type HidingRules, isHidden, rulesOfFiles } from "../project/plan/hiding-rules.ts";
+import { atHome, pathAt } from "../project/plan/home.ts";
 import { byName } from "./catalog.ts";
 import { entriesOf, findInRoot, originIn } from "./discover.ts";
 import { whyDropped } from "./loading.ts";
@@ -118,8 +119,9 @@ async function entriesIn(
   const toolkit = await toolkitWith(...new Set(sources.flatMap(partsFor)), hasFile && "commands");
   const reading = { ...options, toolkit, trustLevel: "untrusted", asWritten: true } as const;
   function read(source: SkillSource): RegisteredSkill {
-    const entry = new RegisteredSkill(source, originIn(root, source), reading);
-    onRead(entry, source);
+    let head = source;
+    const entry = new RegisteredSkill(source, originIn(root, source), { ...reading, onHead: (read) => (head = read) });
+    onRead(entry, head);
     return entry;
   }
   const entries = entriesOf(sources, read, report);
@@ -156,6 +158,14 @@ export function restrictionsOf({ entry, runtimes }: Sighting, targets: readonly 
   return { manualOnlyFor, optedOutOf, among: names.length - optedOutOf.length };
 }
 
+/** The user's rules, and over them the project's. A broken settings file hides nothing. */
+const rulesHere = memoized((runtime: Target): HidingRules => {
+  const { name, hidingRule } = atHome(runtime);
+  if (!hidingRule) return {};
+  const files = [...hidingRule.user.map((file) => pathAt(homedir(), file)), ...hidingRule.project];
+  return unlessFaulty(() => ({ [name]: rulesOfFiles(files, hidingRule) })) ?? {};
+});
+
 function keepsFromModel(runtime: Target, entry: RegisteredSkill): boolean {
   const { name, description, frontmatter } = entry.info;
   switch (runtime.manualOnly) {
@@ -166,10 +176,8 @@ function keepsFromModel(runtime: Target, entry: RegisteredSkill): boolean {
       readPolicy(entry.open(), fields, () => {});
       return fields.get("modelInvocable") === false;
     }
-    case "omit-description": {
-      const rules = [readHidingRules([atHome(runtime)], "user", homedir()), readHidingRules([runtime], "project", ".")];
-      return description === "" || rules.some((each) => isHidden(each, runtime, name));
-    }
+    case "omit-description":
+      return description === "" || isHidden(rulesHere(runtime), runtime, name);
     default:
       return runtime.manualOnly === "confirmation";
   }

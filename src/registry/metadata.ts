@@ -43,6 +43,7 @@ export function readMetadata(
   if (source.config?.location === source.location) stamps?.add(join(dir, CONFIG_FILE));
 
   const head = { ...(stamps ? stamping(source, dir, stamps) : source), manifest: headOf(source), files: () => [] };
+  options.onHead?.(head);
   const read = (trusted: boolean) => {
     const found: Diagnostic[] = [];
     const loaded = readSkillWith(options.toolkit, head, { ...options, trusted }, (each) => found.push(each));

@@ -32,6 +32,8 @@ export interface EntryOptions extends Omit<ReadOptions, "trusted">, Grant {
   apart?: (loaded: LoadedSkill, report: Report) => LoadedSkill;
   /** Gets the warnings that arise when the resources are listed. */
   onDiagnostic?: Report;
+  /** Gets the source with as much of its manifest as was read, so that nobody need read the frontmatter again. */
+  onHead?: (head: SkillSource) => void;
   /** The tools that a program gave an inline skill. */
   inlineTools?: readonly PackageTool[];
 }

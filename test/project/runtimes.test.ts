@@ -71,6 +71,25 @@ describe("a runtime that ignores the manual-only flag", () => {
     expect(run("install --json")).toMatchObject({ status: 0, codes: [] });
   });
 
+  test("is told of by `build` and `check` where it becomes a target after a skill was installed", () => {
+    const files = { ...skills("own"), "kit/deploy/SKILL.md": skillMd("deploy", "disable-model-invocation: true") };
+    const { run, write, outputs } = project("targets: [codex]", files);
+    run("add ./kit");
+    expect(run("build --json").codes).toEqual([]);
+    write({ "panskill.config.yaml": "targets: [codex, cline]" });
+    expect([run("build --json").codes, run("check --json").codes]).toEqual([["runtime-missing"], ["runtime-missing"]]);
+    run("update deploy");
+    expect(run("build --json").codes).toEqual([]);
+    expect(outputs()).toEqual([".agents/skills/own", ".codex/skills/deploy", "kit/deploy"]);
+  });
+
+  test("fails no build where only an installed skill is for it, and still gets no copy", () => {
+    const { run, outputs } = project("targets: [codex]", { ...manual("deploy"), "kit/a/SKILL.md": skillMd("a") });
+    run("add ./kit --to roo");
+    expect(run("build --json").codes).toEqual([]);
+    expect(outputs()).toEqual([".codex/skills/deploy", ".roo/skills/a", "kit/a"]);
+  });
+
   test("does not become a target of `add` by a sign, where it finds the others' copies", () => {
     const { run, outputs } = project(undefined, {
       ...manual("deploy"),
@@ -119,6 +138,62 @@ describe("OpenCode's denial", () => {
     write({ [file]: skillMd("deploy") });
     run("build");
     expect(existsSync(path("opencode.json"))).toBe(false);
+  });
+
+  test.each([
+    { "opencode.json": { permission: { skill: {} } }, "opencode.jsonc": { permission: "allow" } },
+    { "opencode.json": { permission: { skill: {}, "*": "allow" } }, "opencode.jsonc": { permission: { skill: {} } } },
+    { "opencode.json": { agent: { build: { permission: { skill: "allow" } } } } },
+  ])("is not relied on where %j would overrule it", (settings) => {
+    const { run, outputs } = project("targets: [codex, opencode]", { ...manual("deploy"), ...settings });
+    expect(run("build --json").codes).toEqual(["restriction-weakened"]);
+    expect(outputs()).toEqual([".codex/skills/deploy", ".opencode/skills/deploy"]);
+  });
+
+  test("joins the rules for skills in their file, where another file's would replace them", () => {
+    const settings = { "opencode.json": { permission: { skill: "ask" } }, "opencode.jsonc": "{}" };
+    const { run, read } = project("targets: [opencode]", { ...manual("deploy"), ...settings });
+    run("build");
+    expect(JSON.parse(read("opencode.json")).permission.skill).toEqual({ "*": "ask", deploy: "deny" });
+    expect(read("opencode.jsonc")).toBe("{}");
+  });
+
+  test("moves behind a wider rule that the user adds, and one of their own stays theirs", () => {
+    const { run, read, write } = project("targets: [codex, opencode]", manual("deploy"));
+    const rules = (text) => `{ "permission": { "skill": { ${text} } } }`;
+    run("build");
+    write({ ...manual("old"), "opencode.json": rules('"deploy": "deny", "old": "deny", "*": "allow"') });
+    expect(run("build --json").codes).toEqual([]);
+    expect(read("opencode.json")).toBe(rules('"*": "allow", "deploy": "deny", "old": "deny"'));
+    write(skills("deploy", "old"));
+    run("build");
+    expect(read("opencode.json")).toBe(rules('"*": "allow", "old": "deny"'));
+  });
+
+  test("stays until the last of two skills with its name is gone", () => {
+    const file = ".claude/skills/deploy/SKILL.md";
+    const { run, read, write, path } = project("targets: [claude, opencode]\nsource: .claude/skills", {
+      ...manual("deploy"),
+      [file]: skillMd("deploy", "disable-model-invocation: true"),
+    });
+    run("add ./skills --to opencode,gemini");
+    run("build");
+    expect(run("remove deploy").status).toBe(0);
+    expect(read("opencode.json")).toContain('"deploy": "deny"');
+    write({ [file]: skillMd("deploy") });
+    run("build");
+    expect(existsSync(path("opencode.json"))).toBe(false);
+  });
+
+  test("counts for `list` only where the project does not overrule the user's, and is readable", () => {
+    const { run, write } = project(undefined, { "kit/a/SKILL.md": skillMd("a", "disable-model-invocation: true") });
+    const hiding = () => run("list --runtime opencode --json").json.skills[0].manualOnlyFor;
+    run("add ./kit --global --to codex,opencode");
+    expect(hiding()).toEqual(["opencode"]);
+    for (const settings of [{ permission: { skill: { a: "allow" } } }, "{ broken"]) {
+      write({ "opencode.json": settings });
+      expect(hiding()).toEqual([]);
+    }
   });
 
   test.each([{ skill: { deploy: "allow" } }, { skill: {}, "*": "allow" }])(

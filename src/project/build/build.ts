@@ -15,6 +15,7 @@ import type { SkillSource } from "../../model/format.ts";
 import { type Options, shapingOf } from "../../model/options.ts";
 import { VERSION } from "../../model/version.ts";
 import { optionsIn, type Project } from "../config.ts";
+import { exposedSkills } from "../plan/installed.ts";
 import type { PlannedFolder } from "../plan/layouts.ts";
 import { planOfProject } from "../plan/plan.ts";
 import { type Base, home } from "../plan/runtime-folders.ts";
@@ -85,7 +86,8 @@ export async function build(project: Project, given: BuildOptions): Promise<Buil
           folders: cache.folders,
         }
       : await buildAnew({ project, plan, folders, subagentFolders, base, options, recorded, keyNow }, cache);
-  const told = { ...result, diagnostics: toldOnce(result.diagnostics) };
+  const exposed = given.global ? [] : await exposedSkills(folders);
+  const told = { ...result, diagnostics: [...toldOnce(result.diagnostics), ...exposed] };
   return given.global ? told : withIgnoredFolders(told, given.check);
 }
 

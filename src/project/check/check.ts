@@ -58,7 +58,8 @@ export async function check(paths: readonly string[], given: CheckOptions): Prom
     project && given.to === undefined
       ? await (await import("../plan/plan.ts")).planOfProject(project, { scope: "project", base: "." }, options)
       : [];
-  const setup = { paths, project, options, targets, plan, folders };
+  const exposed = folders && (await (await import("../plan/installed.ts")).exposedSkills(folders));
+  const setup = { paths, project, options, targets, plan, folders, exposed };
   const result = await withBaseline(await findingsOf(setup), setup);
   return { ok: passes(result.diagnostics, given.strict), ...result };
 }
@@ -67,14 +68,14 @@ export async function check(paths: readonly string[], given: CheckOptions): Prom
 const AFTERWARDS = ["strict", "baseline", "updateBaseline", "verbose", "format"];
 
 async function findingsOf(setup: Setup): Promise<Findings> {
-  const { paths, project, options, targets, folders } = setup;
+  const { paths, project, options, targets, folders, exposed } = setup;
   const sources = project?.sources ?? paths;
   // These change files, run code, or read what lies elsewhere: keys, remote plugins and documents.
   const { fix, runModules, verifyKey, plugin = project?.config.plugin, refRoot } = options;
   const reachesOut = fix || runModules || verifyKey || plugin || refRoot || options.project?.config.apis;
   if (!options.cache || reachesOut || !sources.every(isPlainFolder)) return (await lint(setup)).findings;
   const from = options.from && (await resolveTargets(options.from));
-  const context = [omit({ ...options }, AFTERWARDS), from, targets, folders, folders?.forSubagents()];
+  const context = [omit({ ...options }, AFTERWARDS), from, targets, folders, folders?.forSubagents(), exposed];
   return remembered(sources, [paths, options.to, options.whole], context, () => lint(setup));
 }
 

@@ -44,6 +44,8 @@ export interface Setup {
   targets: readonly Target[];
   plan?: RuntimePlan;
   folders?: RuntimeFolders;
+  /** What the project's targets mean for its installed skills. */
+  exposed?: Diagnostic[];
 }
 
 export async function lint(setup: Setup): Promise<{ findings: Findings; sources: SkillSource[] }> {
@@ -83,6 +85,7 @@ export async function lint(setup: Setup): Promise<{ findings: Findings; sources:
   if (packages.length > 0)
     await (await import("./parts.ts")).checkParts(packages, { targets, options, read, folders }, report);
   against?.budgets.reportExcess(report);
+  setup.exposed?.forEach(report);
 
   const diagnostics = [...found.values()].sort(
     (a, b) => compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0),

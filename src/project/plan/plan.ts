@@ -107,6 +107,8 @@ export class RuntimePlan implements OutputPlan {
 
   /** An author can opt out of a runtime. Whoever installs a skill cannot, so there only a skill that nobody gets fails. */
   #refuse(loaded: LoadedSkill, refused: Refused, hasCopy: boolean, report: Report): Route[] {
+    // It is there only for the sake of installed skills, and misses nothing.
+    if (!refused.without.some(({ name }) => this.#options.runtimes.includes(name))) return [];
     const [first, ...others] = faultsOf(loaded, refused, this.#folders.scope) as [Diagnostic, ...Diagnostic[]];
     if (hasCopy && !this.#options.isAuthors) {
       for (const fault of [first, ...others]) report({ ...fault, severity: "warning", code: "skill-refused" });
