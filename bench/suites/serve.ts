@@ -122,9 +122,13 @@ async function underLoad(): Promise<void> {
       writeFileSync(last.file, `${last.text}\nEdit ${++edits}.\n`);
     }, 100);
     const result = await load(url, seconds, "-s", script).finally(() => clearInterval(timer));
-    await sleep(1500);
-    if (!(await (await fetch(url + last.path)).text()).includes(`Edit ${edits}.`))
-      throw new Error("The last edit is not served.");
+    const ended = performance.now();
+    while (!(await (await fetch(url + last.path)).text()).includes(`Edit ${edits}.`)) {
+      if (performance.now() - ended > 15_000) throw new Error("The last edit is not served.");
+      await sleep(50);
+    }
+    // What is measured is the memory at rest, after the last reload.
+    await sleep(1000);
     return { ...result, ...(await memoryOf(server)) };
   }
   const before = await soak(4);
