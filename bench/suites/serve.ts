@@ -31,6 +31,7 @@ async function load(url: string, seconds: number, ...more: string[]) {
   return {
     rate: Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)?.[1]),
     requests: Number(/(\d+) requests in/.exec(stdout)?.[1]),
+    faults,
     errors: faults
       .flatMap((line) => line.split(":")[1]?.match(/\d+/g) ?? [])
       .reduce((sum, count) => sum + Number(count), 0),
@@ -147,7 +148,7 @@ async function underLoad(): Promise<void> {
     [
       after.requests,
       edits - editsBefore,
-      after.errors,
+      after.faults.join("; ") || 0,
       change("held"),
       change("resident"),
       verdict(after.errors === 0 && after.held - before.held < NOISE_MB),

@@ -2,7 +2,8 @@
 
 import { resolve } from "node:path";
 import { apartFromPlugin } from "../compiler/bundle/plugin.ts";
-import { hasAsked } from "../compiler/find/outside.ts";
+import { hasAsked, withNeighbours } from "../compiler/find/outside.ts";
+import { placeOf } from "../compiler/find/places.ts";
 import { isOutside } from "../compiler/find/skill-files.ts";
 import { manifestOf, type Reader, withoutBuilds } from "../compiler/read-each.ts";
 import { follow } from "../io/disk/paths.ts";
@@ -12,7 +13,7 @@ import { isPath, kindOfPath } from "../io/kinds.ts";
 import { openSkills, type SourceOptions } from "../io/open.ts";
 import { attempt, type Diagnostic, fail, hasErrors, type Report, unlessFaulty } from "../model/diagnostics.ts";
 import type { SkillFile } from "../model/files.ts";
-import type { LoadedSkill } from "../model/format.ts";
+import type { LoadedSkill, Neighbour, SkillSource } from "../model/format.ts";
 import { throwErrors } from "../registry/errors.ts";
 import type { Candidate } from "../registry/shadowing.ts";
 import { remembering } from "./reading.ts";
@@ -59,6 +60,12 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
   const isLocal = isPath(root) && kindOfPath(root) === "plain";
   // By the manifest. A config may make several skills of one API.
   let known = new Map<string, OpenedSkill[]>();
+  // The unchanged skills, by their places. With a list each, every skill would keep those before it in memory.
+  const kept = new Map<string, SkillSource>();
+  function amongKept(neighbour: Neighbour): Neighbour {
+    const source = neighbour.isTaken ? undefined : kept.get(placeOf(neighbour.source));
+    return source ? { path: neighbour.path, source, isTaken: true } : neighbour;
+  }
   const lastNames = new Map<string, string>();
   let surroundings = new Stamps();
 
@@ -69,7 +76,7 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
     });
     // A skill that comes, goes or changes may be the one that another refers to.
     const isQuiet = unchanged.length === Math.max(known.size, offered.size);
-    return new Map(unchanged.filter(([, kept]) => isQuiet || !kept.some(({ unverified }) => hasAsked(unverified))));
+    return new Map(unchanged.filter(([, skills]) => isQuiet || !skills.some(({ unverified }) => hasAsked(unverified))));
   }
 
   async function skills(report: Report): Promise<Contents> {
@@ -79,11 +86,12 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
     async function select(all: Fetched[]): Promise<Fetched[]> {
       offered = new Map((await withoutBuilds(all)).map((source) => [manifestOf(source), source]));
       now = await unchangedAmong(offered);
+      kept.clear();
+      for (const { open } of [...now.values()].flat()) kept.set(placeOf(open()), open());
       return [...offered].flatMap(([file, source]) => (now.has(file) ? [] : source));
     }
-    const takenEarlier = (): Fetched[] => [...now.values()].flat().map(({ open }) => open() as Fetched);
     const opening: Diagnostic[] = [];
-    const choosing = { ...options, isForUse: true, skillsOnly: true, select, takenEarlier };
+    const choosing = { ...options, isForUse: true, skillsOnly: true, select };
     const sources = await openSkills([root], choosing, (found) => opening.push(found));
     // A folder may be empty until its first skill is written.
     for (const found of opening) if (!isLocal || found.code !== "no-skills") report(found);
@@ -94,7 +102,7 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
       const file = manifestOf(given);
       const unverified = offered.get(file) as Fetched;
       const stamps = isLocal ? new Stamps(moment).addSkill(given) : new Stamps();
-      const { source, texts } = remembering(given);
+      const { source, texts } = remembering(withNeighbours(given, amongKept));
       const found: Diagnostic[] = [];
       const note: Report = (each) => found.push(each);
       const fault: Report = (each) => {
@@ -104,15 +112,18 @@ export async function openRoot(root: string, options: SourceOptions, read: Reade
       const loaded = await attempt(file, fault, async () => apartFromPlugin(await read(source, note), told, note));
       if (!loaded) return;
       const needed = isLocal ? stampNeeds(loaded, moment) : new Stamps();
-      const opened = { info: loaded.skill, file, open: () => source, unverified, loaded, texts, found, stamps, needed };
-      now.set(file, [...(now.get(file) ?? []), opened]);
+      const skill = { info: loaded.skill, file, open: () => source, unverified, loaded, texts, found, stamps, needed };
+      now.set(file, [...(now.get(file) ?? []), skill]);
       lastNames.set(file, loaded.skill.name);
     });
     known = now;
     if (isLocal) surroundings = new Stamps(moment).addSurroundings([...offered.values()], { plugins: true });
     const broken = [...faults].filter(([source, found]) => !now.has(manifestOf(source)) && hasErrors(found));
+    const opened = [...offered.keys()].flatMap((file) => now.get(file) ?? []);
+    // The new skills keep this function's variables alive, which must not keep the skills that they replace.
+    [now, offered] = [new Map(), new Map()];
     return {
-      opened: [...offered.keys()].flatMap((file) => now.get(file) ?? []),
+      opened,
       broken: broken.map(([source, found]) => brokenSkill(source, found, lastNames.get(manifestOf(source)))),
     };
   }
