@@ -45,9 +45,12 @@ export function kindOfPath(path: string): "plain" | "archive" | "index" {
     : "plain";
 }
 
+/** GitHub and GitLab serve one repository over https and ssh, with and without `.git`. */
+const HOSTED = /^git\+(?:https:\/\/|(?:ssh:\/\/)?git@)(git(?:hub|lab)\.com)[:/](.+?)(?:\.git)?\/?$/;
+
 /** Another ref or version of a skill is the same skill, and one in another folder is not. */
 export function identityOf({ source, path = "" }: Pick<Origin, "source" | "path">): string {
   if (!isAddress(source)) return ARCHIVE_NAME.test(source) ? source : posix.join(source, path, "/");
   const address = source.replace(/[?#].*/, "").replace(/^(npm:@?[^@]+)@.*/, "$1");
-  return /^(git\+|npm:)/.test(address) ? `${address}/${path}` : address;
+  return /^(git\+|npm:)/.test(address) ? `${address.replace(HOSTED, "git+https://$1/$2.git")}/${path}` : address;
 }

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { inspect } from "../../src/index.ts";
+import { identityOf } from "../../src/io/kinds.ts";
 import { add } from "../../src/project/install/add.ts";
 import { loadSkills, parseSource, printSource } from "../../src/registry.ts";
 import { scratch, skillMd, writeTree } from "../support/files.ts";
@@ -97,6 +98,13 @@ describe("a hosted repository", () => {
     await add(["team/tools@pdf"], { ...trusting, to: "claude" });
     expect(readdirSync(".claude/skills").filter((name) => name[0] !== ".")).toEqual(["ocr", "pdf"]);
     expect(locked().pdf).toMatchObject({ source: `git+${GITHUB}.git`, path: "skills/pdf", commit: repo.first });
+  });
+
+  test("a repository that was locked under another spelling is the same source", async () => {
+    await add([`git+${GITHUB}?subdir=skills/zip`], { ...trusting, to: "claude" });
+    expect(await add(["team/tools@zip"], trusting)).toMatchObject({ ok: true });
+    for (const source of ["git+git@github.com:team/tools.git", "git+ssh://git@github.com/team/tools#v1"])
+      expect(identityOf({ source, path: "skills/zip" })).toBe(identityOf(locked().zip));
   });
 
   test("a page's branch may hold slashes, and the lock file has it apart from the folder", async () => {

@@ -6,8 +6,9 @@ import { listFolder } from "../../io/disk/listing.ts";
 import { compare, DiskState } from "../../io/output/disk-state.ts";
 import { readRecord } from "../../io/output/record.ts";
 import { attempt, type Report, unlessFaulty } from "../../model/diagnostics.ts";
-import { byPath } from "../../model/files.ts";
+import { byPath, type SkillFile } from "../../model/files.ts";
 import { defined } from "../../model/json.ts";
+import type { Unit } from "../../model/output-record.ts";
 import { baseName } from "../../model/paths.ts";
 import { digestBy } from "./digests.ts";
 import { type LockedSkill, lockFileOf, readLock } from "./lock.ts";
@@ -33,18 +34,29 @@ export async function provenances(report: Report): Promise<(folder: string) => P
     );
   return (folder) => {
     const { entry, digest } = installed.get(resolve(folder)) ?? {};
-    if (!entry) return undefined;
+    if (!entry || !digest) return undefined;
     const { source, commit, version, signer } = entry;
     if (entry.kind) return defined({ source, commit, version, signer, isEdited: isEditedSubagent(folder) });
     const isLeftByUse = (path: string): boolean => isLitterPath(path) || baseName(path) === "node_modules";
     const files = unlessFaulty(() => listFolder(folder, folder, isLeftByUse).sort(byPath));
-    const isSame = files && (digestBy("exact", files) === digest || digestBy("any-line-ends", files) === digest);
+    const isSame = files && isAsInstalled(folder, files, digest);
     return defined({ source, commit, version, signer, isEdited: !isSame });
   };
 }
 
+function isAsInstalled(folder: string, files: SkillFile[], digest: string): boolean {
+  if (digestBy("exact", files) === digest || digestBy("any-line-ends", files) === digest) return true;
+  // The digest covers executable bits, which Windows does not keep. The record has the bytes alone.
+  const unit = process.platform === "win32" ? unitAt(folder) : undefined;
+  if (unit?.files.size !== files.length || !files.every(({ path }) => unit.files.has(path))) return false;
+  return compare(new DiskState(dirname(folder)), baseName(folder), [], unit).edited.length === 0;
+}
+
+const unitAt = (path: string): Unit | undefined =>
+  unlessFaulty(() => readRecord(dirname(path)).units.get(baseName(path)));
+
 /** It shares its folder with others, so only the record tells which files are its own. */
 function isEditedSubagent(file: string): boolean {
-  const unit = unlessFaulty(() => readRecord(dirname(file)).units.get(baseName(file)));
+  const unit = unitAt(file);
   return !unit || compare(new DiskState(dirname(file)), "", [], unit).edited.length > 0;
 }
