@@ -32,7 +32,7 @@ export async function open(url, options = {}) {
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
   await page.route(
-    ({ origin }) => origin !== new URL(url).origin,
+    new RegExp(`^(?!${new URL(url).origin.replaceAll(".", "\\.")}/)`),
     (route) => faults.push(route.request().url()) && route.abort(),
   );
   onTestFinished(async () => {

@@ -26,8 +26,8 @@ export function rewritesIn({ source, resources }: LoadedSkill, output: readonly 
 function rewritesOf(source: SkillFile, output: SkillFile): Rewrite[] {
   const rewrites: Rewrite[] = [];
   let [line, open]: [number, Rewrite?] = [1];
-  for (const { added, removed, value } of diffArrays(linesOf(source), linesOf(output), { maxEditLength: MOST_LINES }) ??
-    []) {
+  const parts = diffArrays(linesOf(source), linesOf(output), { maxEditLength: MOST_LINES }) ?? [];
+  for (const { added, removed, value } of parts) {
     if (added || removed) {
       open ??= { file: source.path, line, before: [], after: [] };
       open[added ? "after" : "before"] = value;
