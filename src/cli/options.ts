@@ -46,7 +46,7 @@ function flagOf(name: string, { help, takes, kind, choices }: OptionSpec): Optio
 
 /** `--key` signs in other commands, so the help has the one name that is free in all. Where nothing signs, both work. */
 export function withTrustedKeys(command: Command, purpose: string): Command {
-  const help = `a public key that you trust, or a folder of them (repeatable), ${purpose}`;
+  const help = `a public key or root certificate that you trust, or a folder of them (repeatable), ${purpose}`;
   return command
     .addOption(new Option("--verify-key <key>", help).argParser(repeatable).helpGroup(HEADINGS.fetching))
     .addOption(new Option("-k, --key <key>").hideHelp())

@@ -36,7 +36,10 @@ export async function review(source: Source, given: ReviewOptions = {}): Promise
     await attempt(manifestOf(each), report, async () => {
       const own = await reviewed(await read(listedOnce(each), report));
       const home = each.memberOf?.package ?? each.takenFrom;
-      skills.push({ ...own, grants: own.grants.concat((home && handlers.get(keyOf(home))) ?? []) });
+      // A skill at its plugin's top has stated them itself.
+      const stated = new Set(own.grants.flatMap(({ within, file }) => (within ? file : [])));
+      const ofPlugin = ((home && handlers.get(keyOf(home))) ?? []).filter(({ file }) => !stated.has(file));
+      skills.push({ ...own, grants: [...own.grants, ...ofPlugin] });
     });
   const subagents: Reviewed[] = [];
   for (const [file, [part, home]] of subagentParts(opened.packages)) {

@@ -8,6 +8,7 @@ import { publisher, publishIndex } from "../sources/signing.ts";
 import { readTree, scratch, skillMd, writeTree } from "../support/files.ts";
 
 const MANUAL = "disable-model-invocation: true";
+const READ_IN_CLAUDE = "targets: { claude: { allowed-tools: Read } }";
 const hook = (event) => `hooks: { ${event}: [{ hooks: [{ type: command, command: ./x }] }] }`;
 const skill = (header = "", body = "Do it.\n") => ({ "vendor/a/SKILL.md": skillMd("a", header, body) });
 const api = (origin, path = "/v1") => ({
@@ -70,12 +71,26 @@ describe("consent", () => {
     ["-manual-only", skill(MANUAL), skill()],
     ["-denied-tool Bash", skill("disallowed-tools: Bash"), skill("disallowed-tools: Bash(rm:*)")],
     ["-guard PreToolUse: ./x", skill(hook("PreToolUse")), skill()],
+    [
+      "-guard PreToolUse: ./x",
+      skill(hook("PreToolUse")),
+      skill(hook("PreToolUse").replace("./x", "./x, async: true")),
+      ["+hook PreToolUse: ./x (with async: true)"],
+    ],
+    [
+      "-withheld@claude tool Bash",
+      skill(`allowed-tools: Read Bash\n${READ_IN_CLAUDE}`),
+      skill("allowed-tools: Read Bash"),
+    ],
+    ["+tool Bash", skill("allowed-tools: Bash"), { "vendor/a/more/b/SKILL.md": skillMd("b", "allowed-tools: Bash") }],
+    ["+script run.go", skill(), { "vendor/a/run.go": "package main\n" }],
+    ["-paths a/*, !a/x", skill("paths: a/*, !a/x"), skill("paths: a/*")],
     ["-paths a/*", skill("paths: a/*"), skill("paths: a/*, b/*")],
-  ])("%s waits", (news, before, after) => {
+  ])("%s waits", (news, before, after, first = []) => {
     const { run, root } = installed(before, after);
     const tree = readTree(root);
     const waiting = run("update --json");
-    expect([waiting.status, waiting.codes, newsOf(waiting)]).toEqual([1, ["consent-needed"], [news]]);
+    expect([waiting.status, waiting.codes, newsOf(waiting)]).toEqual([1, ["consent-needed"], [...first, news]]);
     expect(readTree(root)).toEqual(tree);
   });
 
@@ -83,6 +98,7 @@ describe("consent", () => {
     ["new words and hosts", skill("allowed-tools: Bash"), skill("allowed-tools: Bash", "See https://example.com.\n")],
     ["a narrower tool", skill("allowed-tools: Bash"), skill("allowed-tools: Bash(git:*)")],
     ["a wider denial", skill("disallowed-tools: Bash(rm:*)"), skill("disallowed-tools: Bash")],
+    ["no tool for any target", skill(`allowed-tools: Read Bash\n${READ_IN_CLAUDE}`), skill("allowed-tools: Read")],
     ["fewer paths", skill("paths: a/*, b/*"), skill("paths: b/*")],
     ["another path of an API", api("https://a.example.com"), api("https://a.example.com", "/v2")],
   ])("%s need none", (_, before, after) => {
@@ -109,6 +125,39 @@ describe("consent", () => {
     const { run } = installed(skill(), { ...skill("", "Then run /my-shell.\n"), ...called });
     expect(run("update --json")).toMatchObject({ status: 1, json: { skills: [] } });
     expect(run("update --accept-grants --json").json.skills).toMatchObject([{ name: "a" }, { name: "my-shell" }]);
+  });
+
+  test("is needed for that by `add` too", () => {
+    const called = { "vendor/my-shell/SKILL.md": skillMd("my-shell", "allowed-tools: Bash") };
+    const { run } = installed(skill(), { ...skill("", "Then run /my-shell.\n"), ...called });
+    expect(run("add vendor --skill a --json")).toMatchObject({ status: 1, json: { skills: [] } });
+    expect(run("add vendor --skill a --accept-grants --json").json.skills).toHaveLength(2);
+  });
+
+  test("is needed when a skill's folder becomes a plugin, whose parts are installed with it", () => {
+    const { run } = installed(skill(), {
+      "vendor/a/.claude-plugin/plugin.json": { name: "a" },
+      "vendor/a/hooks/hooks.json": { hooks: { Stop: [{ hooks: [{ type: "command", command: "x" }] }] } },
+      "vendor/a/.mcp.json": { mcpServers: { s: { command: "y", env: { KEY: "secret" } } } },
+      "vendor/a/commands/c.md": "Today: !`date`\n",
+    });
+    const news = ["+hook Stop: x", "+mcp s: y (with env.KEY)", "+shell date"];
+    expect(newsOf(run("update --json")).sort()).toEqual(news);
+    const { grants } = run("review vendor --json").json.skills.find(({ name }) => name === "a");
+    expect(grants.map(({ kind, value }) => `+${kind} ${value}`).sort()).toEqual(news);
+  });
+
+  test("is not passed by when a neighbour is removed, and its files come along", () => {
+    const pair = {
+      ...skill("", "Use [these](../b/tools).\n"),
+      "vendor/b/SKILL.md": skillMd("b"),
+      "vendor/b/tools/old.sh": "true\n",
+    };
+    expect(installed(pair, {}).run("remove b --json").codes).toEqual([]);
+    const { run, root } = installed(pair, { "vendor/b/tools/new.sh": "true\n" });
+    expect(run("remove b --json").codes).toEqual(["update-needed"]);
+    expect(Object.keys(readTree(`${root}/.claude`)).join()).not.toContain("new.sh");
+    expect(newsOf(run("update --json"))).toContain("+script ../b/tools/new.sh");
   });
 
   test("does not let a newly called skill take the name of another source's", () => {

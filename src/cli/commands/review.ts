@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Diagnostic } from "../../model/diagnostics.ts";
 import { type ReviewOptions, review } from "../../project/review.ts";
 import { counted, type DisplayOptions, finish, withTally } from "../finish.ts";
 import { withDisplayOptions, withExamples, withOptions, withTrustedKeys } from "../options.ts";
@@ -23,10 +24,10 @@ async function run(sources: string[], options: ReviewOptions & DisplayOptions): 
   const plugin = packages.filter((each) => each.plugin).length;
   const what = counted({ skill: skills.length, subagent: subagents.length, plugin }).replace(/ and (?=.* and )/, ", ");
   // How a skill is written is `check`'s concern. What could not be read is ours.
-  const shown =
-    options.json || options.verbose ? diagnostics : diagnostics.filter(({ severity }) => severity === "error");
+  const isUnread = ({ severity, code }: Diagnostic): boolean => severity === "error" || code === "unfetched-left-out";
+  const shown = options.json || options.verbose ? diagnostics : diagnostics.filter(isUnread);
   finish({ ...result, diagnostics: shown }, options, (colors) => [
     ...summaryOf(result, options, colors),
-    withTally(what ? `Reviewed ${what}` : "Nothing was reviewed", ok, diagnostics, colors),
+    withTally(what ? `Reviewed ${what}` : "Nothing was reviewed", ok, shown, colors),
   ]);
 }

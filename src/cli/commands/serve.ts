@@ -26,7 +26,8 @@ export function define(command: Command): void {
   command
     .argument("[root...]", ROOTS_HELP)
     .option("-p, --port <number>", "the port; 0 takes a free one", portNumber, DEFAULT_PORT)
-    .option("--key <file>", "a public key, or a folder of them, to check signatures for the page", repeatable)
+    // These keys only mark signatures on the page. Those of --verify-key do that too.
+    .addOption(new Option("--key <file>").argParser(repeatable).hideHelp())
     .optionsGroup("Beyond this machine, which needs --token or --public:")
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--public-url <url>", "where clients reach the server; it goes into the documents")

@@ -38,8 +38,11 @@ export function gainsOver(before: Consent, { grants, restrictions }: Review): Ga
   const known = new Set(before.grants);
   const isKnown = (grant: Grant): boolean => andWider(grant, "tool").some((each) => known.has(recorded(each)));
   const held = new Set(restrictions.map(statementOf));
+  const reaches = ({ value, target }: Stated, grant: Grant): boolean =>
+    (grant.target ?? target) === target && andWider(grant, "tool").some((each) => statementOf(each) === value);
   const holds = (old: Stated): boolean =>
     andWider(old, "denied-tool").some((each) => held.has(statementOf(each))) ||
+    (old.kind === "withheld" && !grants.some((each) => reaches(old, each))) ||
     (["only-tools", "paths"].includes(old.kind) && restrictions.some((each) => narrows(each, old)));
   return {
     gains: grants.filter((grant) => needsConsent(grant) && !isKnown(grant)),
@@ -57,7 +60,10 @@ function andWider<T extends Stated>(stated: T, toolKind: string): T[] {
 
 function narrows({ kind, value, target }: Stated, old: Stated): boolean {
   const before = splitList(old.value, /,/);
-  const isWithin = splitList(value, /,/).every((item) => before.includes(item));
+  const now = splitList(value, /,/);
+  // A pattern with `!` takes paths away, so it has to stay.
+  const isWithin =
+    now.every((item) => before.includes(item)) && before.every((item) => item[0] !== "!" || now.includes(item));
   return kind === old.kind && (!target || target === old.target) && isWithin && (kind !== "paths" || value !== "");
 }
 

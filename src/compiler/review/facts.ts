@@ -22,7 +22,7 @@ export const GRANT_KINDS = {
 
 export type GrantKind = keyof typeof GRANT_KINDS;
 
-/** The values of `only-tools` and `paths` are lists, apart by commas. */
+/** The values of `only-tools` and `paths` are lists, apart by commas. That of `withheld` is a grant that one target does not get. */
 export type RestrictionKind =
   | "manual-only"
   | "model-only"
@@ -33,6 +33,7 @@ export type RestrictionKind =
   | "guard"
   | "confirmation"
   | "opt-out"
+  | "withheld"
   | "policy";
 
 export interface Fact<Kind extends string> {
@@ -42,6 +43,8 @@ export interface Fact<Kind extends string> {
   line: number;
   /** The one target whose settings state it. */
   target?: string;
+  /** The file of a nested skill or plugin that states it, from the skill's folder. */
+  within?: string;
 }
 
 /** Something that a skill may do, or that it holds and a reader could miss. */
@@ -62,8 +65,8 @@ export const fact = <Kind extends string>(kind: Kind, value: string, { file = ""
 });
 
 /** A fact without its place. Two versions of a skill are compared by these, and the lock file holds them. */
-export const statementOf = ({ kind, value, target }: Omit<Fact<string>, "file" | "line">): string =>
-  `${kind}${target ? `@${target}` : ""}${value && ` ${value}`}`;
+export const statementOf = ({ kind, value, target, within }: Omit<Fact<string>, "file" | "line">): string =>
+  `${kind}${target ? `@${target}` : ""}${value && ` ${value}`}${within ? ` (in ${within})` : ""}`;
 
 /** Those of `facts` that `others` do not state. */
 export function beyond<T extends Fact<string>>(facts: readonly T[], others: readonly Fact<string>[]): T[] {

@@ -36,8 +36,27 @@ export function serversIn(servers: unknown): Handler[] {
 /** A client runs one of these, and which one may depend on the system. */
 const ACTIONS = ["command", "bash", "powershell", "args", "url", "httpUrl", "headersHelper", "prompt"];
 
+/** These decide whether a hook runs, and whether it can block. */
+const CONDITIONS = ["if", "async", "asyncRewake", "once", "shell", "cwd", "envFile", "allowedEnvVars"];
+/** Only their keys are told, since a value may be a secret. */
+const MAPPINGS = ["env", "headers"];
+
+function settingsOf(handler: JsonObject): string[] {
+  const named = (key: string, value: unknown): string[] =>
+    isObject(value)
+      ? Object.keys(value)
+          .sort()
+          .map((name) => `${key}.${name}`)
+      : [];
+  return [
+    ...CONDITIONS.flatMap((key) => (handler[key] ? `${key}: ${stringifyJson(handler[key])}` : [])),
+    ...MAPPINGS.flatMap((key) => named(key, handler[key])),
+  ];
+}
+
 function described(key: string, index: number, name: string, handler: unknown): Handler {
   const words = isObject(handler) ? ACTIONS.flatMap((action) => listed(handler[action])).map(String) : [];
   const action = words.length > 0 ? words.join(" ").trim() : stringifyJson(handler ?? null);
-  return { key, index, start: words[0] ?? key, text: `${name}: ${action}` };
+  const settings = words.length > 0 ? settingsOf(handler as JsonObject).join(", ") : "";
+  return { key, index, start: words[0] ?? key, text: `${name}: ${action}${settings && ` (with ${settings})`}` };
 }

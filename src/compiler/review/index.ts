@@ -4,6 +4,7 @@ import type { Report } from "../../model/diagnostics.ts";
 import { CARRY_FILE, type SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, Neighbour } from "../../model/format.ts";
 import type { Package } from "../../model/package.ts";
+import { PLUGIN_MANIFESTS } from "../find/manifests.ts";
 import type { LoadedSubagent } from "../subagents/index.ts";
 import type { Review } from "./facts.ts";
 import { powersOf } from "./powers.ts";
@@ -36,10 +37,15 @@ export const filesOf = (
   isBeside = ({ isTaken }: Neighbour): boolean => isTaken,
 ): SkillFile[] => [...source.files(() => {}), ...companions, ...(needs?.filesWithout(isBeside) ?? [])];
 
-const ofSkill = async (loaded: LoadedSkill, files: readonly SkillFile[]): Promise<Review> =>
-  files.some(({ path }) => path === CARRY_FILE)
-    ? (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
+async function ofSkill(loaded: LoadedSkill, files: readonly SkillFile[]): Promise<Review> {
+  const own = files.filter(({ path }) => !path.startsWith("../"));
+  const powers = own.some(({ path }) => path === CARRY_FILE)
+    ? await (await import("./carried.ts")).withCarried(loaded, powersOf(loaded))
     : powersOf(loaded);
+  if (!own.some(({ path }) => /\/skill\.md$/i.test(path) || PLUGIN_MANIFESTS.has(path))) return powers;
+  const inner = await (await import("./within.ts")).grantsWithin(loaded.source, own);
+  return { ...powers, grants: [...powers.grants, ...inner] };
+}
 
 /** A host is stated where it matters most: in the manifest, else in code. A lone file's neighbours are among its resources alone. */
 function manifestFirst(subject: LoadedSkill | LoadedSubagent, files: readonly SkillFile[]): Iterable<SkillFile> {

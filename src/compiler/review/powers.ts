@@ -34,7 +34,10 @@ export function powersOf(loaded: LoadedSkill): Review {
       fact("permission", `lifts ${statementOf(each)}`, there("")),
     );
     grants.push(...[...beyond(its.grants, own.grants), ...lifted].map((each) => ({ ...each, target })));
-    restrictions.push(...beyond(its.restrictions, own.restrictions).map((each) => ({ ...each, target })));
+    const withheld = beyond(own.grants, its.grants).map((each) => fact("withheld", statementOf(each), there("")));
+    restrictions.push(
+      ...[...beyond(its.restrictions, own.restrictions), ...withheld].map((each) => ({ ...each, target })),
+    );
   }
   return { grants, restrictions };
 }

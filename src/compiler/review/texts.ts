@@ -7,7 +7,8 @@ import { isMarkdown } from "../references/links.ts";
 import { textOf } from "../references/texts.ts";
 import { fact, type Grant, type GrantKind } from "./facts.ts";
 
-export const CODE = /\.(?:sh|bash|zsh|fish|ps1|bat|cmd|exe|jar|py|pyc|[cm]?[jt]s|rb|pl|php|lua|applescript)$/i;
+export const CODE =
+  /\.(?:sh|bash|zsh|fish|psm?1|bat|cmd|vbs|exe|jar|wasm|py[cw]?|ipynb|[cm]?[jt]s|rb|pl|php|lua|r|go|swift|applescript)$/i;
 /** Archives and Windows checkouts mark even these executable. */
 const DATA = /\.(?:md|txt|json|ya?ml|toml|csv|html|css|xml|svg)$/i;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|ico|pdf|[ot]tf|woff2?|zip|t?gz|mp[34]|docx|pptx|xlsx)$/i;

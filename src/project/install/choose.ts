@@ -10,7 +10,7 @@ import type { AddOptions } from "./add.ts";
 import { type Candidate, candidatesIn, idOf, selectionOf, withAlias } from "./candidates.ts";
 import { NOTHING, takingOf } from "./item.ts";
 import { type Lock, type LockedSkill, nameOf } from "./lock.ts";
-import { neededBy } from "./needs.ts";
+import { isNewTo, neededBy } from "./needs.ts";
 import { keysOf } from "./open.ts";
 import { recordedSource } from "./runtimes.ts";
 
@@ -24,6 +24,8 @@ export class Chooser {
   taking = NOTHING;
   /** The sources' skills that the lock file has already. */
   installed: Fetched[] = [];
+  /** The id of the installed item that newly needs it, by the file of what comes along. */
+  readonly needers = new Map<string, string | undefined>();
   readonly #base: Base;
   readonly #lock: Lock;
   readonly #entries: Map<string, LockedSkill>;
@@ -48,7 +50,12 @@ export class Chooser {
 
     const isNarrowed = skill?.length || pool.isNarrowed || picked.length < offered.length;
     const mayCome = ({ source }: Candidate): boolean => !pool.isExcluded(source);
-    const brought = isNarrowed ? await neededBy(picked, { pool, candidates, from, mayCome }, this.#report) : new Map();
+    const brought = isNarrowed
+      ? await neededBy(picked, { pool, candidates, from, mayCome }, this.#report)
+      : new Map<Candidate, Candidate>();
+    for (const [other, cause] of brought)
+      if (this.#entryOf(cause) && isNewTo(this.#entryOf(cause), other))
+        this.needers.set(manifestOf(other.source), await idOf(cause));
     const taken = new Set([...picked, ...brought.keys()]);
     const all = [...candidates.values()];
     const earlier = all.filter((each) => !taken.has(each) && this.#entryOf(each));

@@ -2,6 +2,7 @@
 
 import type { Pool, Selection } from "../../compiler/find/choose.ts";
 import { isOutside } from "../../compiler/find/skill-files.ts";
+import { upFrom } from "../../compiler/find/tree.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
 import type { Fetched } from "../../io/fetch/context.ts";
 import { identityOf, isAddress } from "../../io/kinds.ts";
@@ -12,7 +13,7 @@ import { type Candidate, candidatesIn, idOf, readQuietly, selectionOf, withAlias
 import { digestFor } from "./digests.ts";
 import { type Item, lockedFiles, NOTHING, takingOf } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
-import { neededBy } from "./needs.ts";
+import { isNewTo, neededBy } from "./needs.ts";
 
 interface SearchOptions {
   /** As the lock file has it. */
@@ -37,6 +38,13 @@ export class LockedEntries {
     return origin.pin?.archive
       ? this.#lock.get(folderName)
       : this.#byIdentity.get(identityOf({ source, path: origin.path }));
+  }
+
+  /** Whether it is installed: by an entry of its own, or among the files of a skill that holds it. */
+  covers(skill: Fetched, source: string): boolean {
+    if (this.of(skill, source)) return true;
+    const above = skill.memberOf ? [] : upFrom(skill.origin.path ?? "").slice(1, -1);
+    return above.some((path) => this.#byIdentity.has(identityOf({ source, path })));
   }
 }
 
@@ -67,12 +75,11 @@ export class LockedSearch {
       if (entryOf(each)) candidates.set(file, withAlias(each, entryOf(each)?.alias));
 
     const chosen = await this.#find([...candidates.values()], pool.faults);
-    // What an entry knew of and went without, its user has removed or left out.
     const mayCome = (other: Candidate, needer: Candidate): boolean =>
-      !entryOf(other) &&
-      this.#wanted.get(chosen.get(needer) ?? "")?.beside?.[other.source.origin.path ?? ""] === undefined;
+      !entryOf(other) && isNewTo(this.#wanted.get(chosen.get(needer) ?? ""), other);
+    // To learn what the chosen ones need, each is read once more.
     const brought =
-      isExact || [...candidates.values()].every(entryOf)
+      isExact || [...candidates.values()].every((each) => entries.covers(each.source, source))
         ? []
         : await neededBy([...chosen.keys()], { pool, candidates, from, mayCome }, this.#report);
     const taken = [...chosen.keys()];

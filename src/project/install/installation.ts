@@ -51,7 +51,8 @@ interface Setup extends RunOptions {
 export class Installation {
   /** As it will be written. */
   readonly lock: Lock;
-  readonly #before: Lock;
+  /** As it was read. */
+  readonly before: Lock;
   readonly #setup: Setup;
   readonly #writer: Writer;
   /** The folders of each skill that was put or removed, from the base. */
@@ -113,7 +114,7 @@ export class Installation {
   private constructor(setup: Setup, writer: Writer, before: Lock) {
     this.#setup = setup;
     this.#writer = writer;
-    this.#before = before;
+    this.before = before;
     this.lock = new Map(before);
     for (const [name, { outputs }] of before)
       for (const path of Object.keys(outputs)) this.#holders.set(this.#keyOf(this.#destinationOf(path)), name);
@@ -146,7 +147,7 @@ export class Installation {
   async put(item: Item, entry: Entry, report: Report): Promise<void> {
     const { base, folders, subagentFolders, project, isExact } = this.#setup;
     const { id: name, source } = item;
-    const old = this.#before.get(name);
+    const old = this.before.get(name);
     const placing: Placing = {
       writer: this.#writer,
       folders: item.skill ? folders : subagentFolders,
@@ -228,13 +229,13 @@ export class Installation {
   /** Another release may have given a skill another folder than the lock file has. */
   #skillAt(at: Destination): string | undefined {
     const isAlike = (name: string): boolean => kebabCase(name) === kebabCase(at.folder);
-    return this.#holders.get(this.#keyOf(at)) ?? [...this.#before.keys()].find(isAlike);
+    return this.#holders.get(this.#keyOf(at)) ?? [...this.before.keys()].find(isAlike);
   }
 
   #commit(report: Report): Installed {
     for (const at of this.#writer.settle()) {
       const name = this.#skillAt(at) as string;
-      const old = this.#before.get(name);
+      const old = this.before.get(name);
       for (const path of this.#handled.get(name) ?? []) this.#writer.withdraw(this.#destinationOf(path));
       this.#handled.delete(name);
       if (old) this.lock.set(name, old);
@@ -254,12 +255,12 @@ export class Installation {
     }
     const { dryRun, isExact, base } = this.#setup;
     const text = dryRun || isExact ? undefined : printLock(this.lock);
-    if (text && text !== printLock(this.#before)) replaceFile(lockFileOf(base), text);
+    if (text && text !== printLock(this.before)) replaceFile(lockFileOf(base), text);
     const items = Array.from(this.#handled, ([name, folders]) => ({
       ...describe(
         name,
         this.lock.get(name),
-        (this.#refitted.has(name) ? this.lock : this.#before).get(name),
+        (this.#refitted.has(name) ? this.lock : this.before).get(name),
         changed.has(name),
       ),
       folders,

@@ -9,8 +9,8 @@ import { identityOf } from "../../io/kinds.ts";
 import type { TargetChoice } from "../../io/targets.ts";
 import { diagnostic, type Report } from "../../model/diagnostics.ts";
 import { compareText } from "../../model/files.ts";
-import type { LoadedSkill, Neighbour, Origin, SkillSource } from "../../model/format.ts";
-import { unlessEmpty } from "../../model/json.ts";
+import type { LoadedSkill, Neighbour, SkillSource } from "../../model/format.ts";
+import { own, unlessEmpty } from "../../model/json.ts";
 import type { Part } from "../../model/package.ts";
 import { type Candidate, idOf, readQuietly } from "./candidates.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
@@ -51,6 +51,10 @@ export async function neededBy(
   return new Map([...causes].slice(chosen.length));
 }
 
+/** What an entry knew of and went without, its user has removed or left out. */
+export const isNewTo = (entry: LockedSkill | undefined, { source }: Candidate): boolean =>
+  own(entry?.beside, source.origin.path ?? "") === undefined;
+
 /** The lock file's record of what this one refers to. `present` are the subagents that are installed, by their files. */
 export function besideOf(
   { source, needs }: Pick<LoadedSkill, "source" | "needs">,
@@ -66,13 +70,15 @@ export function besideOf(
   return unlessEmpty(Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b))));
 }
 
+/** The folder from which its paths count, in its source. */
+export const homeOf = ({ origin, folderName }: SkillSource): string =>
+  folderName === undefined ? posix.dirname(origin?.path ?? "") : (origin?.path ?? "");
+
 /** Where another skill lies in the source of this one. */
 export function pathOf({ path, source: { origin, folderName, manifest } }: Neighbour, from: SkillSource): string {
-  const own = from.origin as Origin;
-  const home = from.folderName === undefined ? posix.dirname(own.path ?? "") : (own.path ?? "");
   return (
-    (origin?.source === own.source && origin.path) ||
-    posix.join(home, path, folderName === undefined && !path.endsWith(manifest.path) ? manifest.path : "")
+    (origin?.source === from.origin?.source && origin?.path) ||
+    posix.join(homeOf(from), path, folderName === undefined && !path.endsWith(manifest.path) ? manifest.path : "")
   );
 }
 

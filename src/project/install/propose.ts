@@ -51,7 +51,8 @@ export async function propose(
       const old = lock.get(item.id);
       review[item.skill ? "skills" : "subagents"].push(own);
       const isNamed = old && old.source !== recordedSource(base, (item.source.origin as Origin).source);
-      proposals.push({ item, review: own, isNamed });
+      const neededBy = old ? undefined : chooser.needers.get(manifestOf(item.source));
+      proposals.push({ item, review: own, isNamed, neededBy });
     });
   review.packages = [...(await reviewedPackages(opened, note)).values()];
 

@@ -1,7 +1,7 @@
 // One skill's coming or going bears on others, which are compiled again from their locked sources.
 
 import { attempt, type Diagnostic, diagnostic, listOf, type Report } from "../../model/diagnostics.ts";
-import { acceptedAs } from "./accepted.ts";
+import { acceptedStill } from "./accepted.ts";
 import type { Installation } from "./installation.ts";
 import type { Lock } from "./lock.ts";
 import { outOfStep } from "./needs.ts";
@@ -29,10 +29,11 @@ export async function refitForRuntimes(
   const reopened = await asLocked(exposed, installation, options);
   for (const [id, entry] of exposed) {
     const item = reopened.get(id)?.item;
-    if (!item) report(runtimeMissing(id, installation.bystandersOf(entry)));
-    const targets = item ? installation.runtimesFor(item, { targets: entry.targets }) : [];
-    if (item && targets.length > entry.targets.length)
+    const targets = item && installation.runtimesFor(item, { targets: entry.targets });
+    if (targets && targets.length <= entry.targets.length) continue;
+    if (item && targets && (await acceptedStill(item, entry, installation.before)))
       await installation.put(item, { ...renewed(entry, item), targets }, report);
+    else report(runtimeMissing(id, installation.bystandersOf(entry)));
   }
 }
 
@@ -45,9 +46,10 @@ export async function refitLinks(
   const stale = outOfStep(installation.lock);
   if (stale.size === 0) return;
   for (const { item, entry } of (await asLocked(stale, installation, options)).values())
-    await attempt(undefined, ignore, async () =>
-      installation.refit(item, { ...renewed(entry, item), ...(await acceptedAs(item)) }, ignore),
-    );
+    await attempt(undefined, ignore, async () => {
+      const accepted = await acceptedStill(item, entry, installation.before);
+      if (accepted) await installation.refit(item, { ...renewed(entry, item), ...accepted }, ignore);
+    });
   for (const skill of outOfStep(installation.lock).keys()) {
     const message = `${skill} refers to a skill that has come or gone, and could not be compiled again as it is locked.`;
     report(diagnostic("update-needed", message, { skill, hint: `Run \`panskill update ${skill}\`.` }));

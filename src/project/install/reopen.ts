@@ -113,7 +113,7 @@ async function reopenGroup(
     listedAs: recalledEntry(shared, lockFileOf(base)),
     select(_, pool) {
       const all = survey ? Array.from(candidatesIn(pool).values(), (each) => each.source) : [];
-      const other = all.find((each) => each.origin.listed ?? !entries.of(each, source));
+      const other = all.find((each) => each.origin.listed ?? !entries.covers(each, source));
       if (other) survey?.hasMore(source, shared, other.origin);
       return search.select(pool);
     },
