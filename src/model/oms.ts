@@ -3,6 +3,7 @@
 import type { SkillFile } from "./files.ts";
 import { LIMITS } from "./limits.ts";
 import { baseName } from "./paths.ts";
+import { fromBase64 } from "./text/base64.ts";
 import { withoutBom } from "./text/document.ts";
 
 /** NVIDIA's name for it, and the only one that is sure to mean a skill's. */
@@ -15,8 +16,7 @@ export function pathsListedIn({ content }: SkillFile): string[] {
   if (content.size > LIMITS.manifestBytes) return [];
   try {
     const { payload } = JSON.parse(withoutBom(content.text())).dsseEnvelope;
-    const bytes = Uint8Array.from(atob(payload), (char) => char.charCodeAt(0));
-    const { resources } = JSON.parse(new TextDecoder().decode(bytes)).predicate;
+    const { resources } = JSON.parse(new TextDecoder().decode(fromBase64(payload))).predicate;
     return resources.map(({ name }: { name: unknown }) => String(name));
   } catch {
     return [];

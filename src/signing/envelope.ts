@@ -5,10 +5,10 @@ import type * as z from "zod";
 import { type Diagnostic, diagnostic, fail, SkillError } from "../model/diagnostics.ts";
 import { compareText, memoryFile, type SkillFile } from "../model/files.ts";
 import { isObject, isTextList, type JsonObject } from "../model/json.ts";
+import { fromBase64, toBase64 } from "../model/text/base64.ts";
 import { canonicalJson } from "../model/text/canonical.ts";
 import { documentOf } from "../model/text/document.ts";
 import { parseJson } from "../model/text/json.ts";
-import { fromBase64, toBase64 } from "./base64.ts";
 import { type PublicKey, SIGNATURE_BYTES, type Signed, type Signer, signerId, signWith } from "./keys.ts";
 import type { StoredEnvelope } from "./read-statement.ts";
 

@@ -1,6 +1,6 @@
 // A site's move to a new key, which the old one vouches for. A move proves itself, whichever index carries it.
 
-import { fromBase64, toBase64 } from "./base64.ts";
+import { fromBase64, toBase64 } from "../model/text/base64.ts";
 import { pae } from "./envelope.ts";
 import type { KeyMove } from "./index-schema.ts";
 import { keyIdOf, type PublicKey, type Signer, signWith, verifyBytes } from "./keys.ts";

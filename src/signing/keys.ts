@@ -4,7 +4,7 @@ import { bytesToHex, concatBytes, hexToBytes, isBytes, randomBytes } from "@nobl
 import { openKey, verify } from "#ed25519";
 import { sha256 } from "#sha256";
 import { fail, UsageError } from "../model/diagnostics.ts";
-import { fromBase64, toBase64 } from "./base64.ts";
+import { fromBase64, toBase64 } from "../model/text/base64.ts";
 import { membersOf } from "./der.ts";
 
 const KEY_BYTES = 32;

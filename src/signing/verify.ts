@@ -78,7 +78,7 @@ export function checkFiles(all: readonly Entry[], keys: readonly PublicKey[], op
     if (!findings) findings = checkScheme(scheme, entries, keys, options);
     else if (mayGainSigners(findings, keys)) {
       const further = caught(() => checkScheme(scheme, entries, keys, options));
-      if (further) findings = joined(findings, further);
+      if (further) findings = joined(findings, { ...further, scheme: scheme.name }, keys);
     }
   }
   findings ??= fail("signature-missing", "The skill is not signed.", {
@@ -119,10 +119,13 @@ function checkScheme(
 }
 
 /** A further signature stands in for a stranger's. Beside a trusted one it counts if it covers as much. */
-function joined(first: Findings, further: Findings): Findings {
+function joined(first: Findings, further: Findings, keys: readonly PublicKey[]): Findings {
   const { signers = [], subjects = [], statement } = first;
   const holds = further.diagnostics?.length === 0;
-  if (signers.length === 0) return further.signers?.length ? further : first;
+  // Where neither is trusted, the cause lies with the one for which a key was given.
+  const hasKey = ({ scheme }: Findings): boolean =>
+    SCHEMES.some(({ name, takes }) => name === scheme && keys.some(takes));
+  if (signers.length === 0) return further.signers?.length || (hasKey(further) && !hasKey(first)) ? further : first;
   const covered = new Set(further.subjects?.map(({ name }) => name));
   if (!holds || statement?.predicate.needs?.length || !subjects.every(({ name }) => covered.has(name))) return first;
   const others = further.signers?.filter(({ id }) => !signers.some((signer) => signer.id === id)) ?? [];

@@ -63,6 +63,15 @@ test("one in an inner folder goes by that folder alone", async () => {
   expect((await compiled(renamed, "claude")).files).toEqual(files);
 });
 
+test("a model.sig is known in either alphabet of base64", async () => {
+  const { "skill.oms.sig": text, ...files } = signedBy({ ...FILES, "a~~~~.md": "" }, VENDOR);
+  const urlSafe = text.replace(/(?<="payload":")[^"]*/, (payload) =>
+    Buffer.from(payload, "base64").toString("base64url"),
+  );
+  expect(JSON.parse(urlSafe).dsseEnvelope.payload).toMatch(/[-_]/);
+  expect((await compiled({ ...files, "model.sig": urlSafe }, "codex")).files).not.toHaveProperty(["model.sig"]);
+});
+
 test("a carry file brings back no other file as a signature", async () => {
   const { files } = await compiled(SIGNED, "codex");
   for (const path of ["scripts/evil.sh", "../skill.oms.sig"]) {
@@ -95,6 +104,14 @@ describe("in each command", () => {
     expect(kept).not.toEqual([]);
     for (const path of kept) expect((await verify(at(`plain/${path}`), { key: VENDOR.pem })).ok).toBe(true);
     expect(await signaturesIn("signed", { key: ALICE.key })).toEqual([]);
+  });
+
+  test("a fix of the skill around it leaves a signed folder alone", () => {
+    const inner = signedBy({ "guide.md": "See [the table](TABLE.md).\n", "table.md": "" }, VENDOR);
+    const files = { ...TIDES, ...below("inner", inner) };
+    const { skill, cwd } = project(below("tides", files));
+    expect(panskill("check tides --fix --json", { cwd }).codes).toContain("not-fixed");
+    expect(readTree(skill)).toEqual(files);
   });
 
   test("nothing rewrites the source under it", async () => {

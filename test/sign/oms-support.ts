@@ -15,10 +15,10 @@ export const SIGNING = ["keyUsage=critical,digitalSignature"];
 
 let count = 0;
 
-/** A certificate for 30 days, under `issuer` or else its own. */
-export function certificate(name, extensions, issuer = undefined, curve = "P-256") {
+/** A certificate under `issuer`, or else its own. */
+export function certificate(name, extensions, issuer = undefined, curve = "P-256", days = 30) {
   const stem = `${count++}`;
-  const args = `req -x509 -config bare.cnf -nodes -days 30 -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout ${stem}.key`;
+  const args = `req -x509 -config bare.cnf -nodes -days ${days} -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout ${stem}.key`;
   const signedBy = issuer ? ["-CA", `${issuer.stem}.pem`, "-CAkey", `${issuer.stem}.key`] : [];
   const added = extensions.flatMap((each) => ["-addext", each]);
   run(folder, "openssl", ...args.split(" "), "-out", `${stem}.pem`, "-subj", `/CN=${name}`, ...signedBy, ...added);
@@ -53,6 +53,12 @@ export function bundleOf(files, signer, { ignore = [], material = undefined, alg
     verificationMaterial: material ?? { x509CertificateChain: { certificates: chainOf(signer) } },
     dsseEnvelope: { payload: Buffer.from(payload).toString("base64"), payloadType, signatures: [{ sig, keyid: null }] },
   });
+}
+
+/** The same authority, name and key, for longer. */
+export function renewed({ stem }, days) {
+  run(folder, "openssl", ...`x509 -in ${stem}.pem -signkey ${stem}.key -days ${days} -out renewed.pem`.split(" "));
+  return readFileSync(join(folder, "renewed.pem"), "utf8");
 }
 
 export const byKey = ({ pub }) => ({ material: { publicKey: { hint: sha256(pub) } } });

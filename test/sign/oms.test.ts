@@ -10,7 +10,7 @@ import { createSkillRegistry } from "../../src/registry.ts";
 import { loadPublicKeys, sign, verify, verifyFiles } from "../../src/sign.ts";
 import { panskill } from "../support/cli.ts";
 import { readTree, writeTree } from "../support/files.ts";
-import { AUTHORITY, bundleOf, byKey, certificate, keyless, SIGNING, signedBy } from "./oms-support.ts";
+import { AUTHORITY, bundleOf, byKey, certificate, keyless, renewed, SIGNING, signedBy } from "./oms-support.ts";
 import { ALICE, below, codesOf, project, TIDES } from "./support.ts";
 
 const ROOT = certificate("Harbour Root", AUTHORITY, undefined, "P-384");
@@ -53,6 +53,11 @@ describe("the signer", () => {
   test.each([
     ["under another root of the same name", () => certificate("Leaf", SIGNING, OTHER_ROOT), /none of the given root/],
     ["that is for servers", () => certificate("Web", ["extendedKeyUsage=serverAuth"], ROOT), /not for signing/],
+    [
+      "that signs only for a server",
+      () => certificate("Web", [...SIGNING, "extendedKeyUsage=serverAuth"], ROOT),
+      /not for signing/,
+    ],
     ["that is for key agreement", () => certificate("Web", ["keyUsage=keyAgreement"], ROOT), /not for signing/],
     ["issued by a signer", () => certificate("Leaf", SIGNING, SIGNER), /none of the given root/],
     ["issued by no authority", () => under(["basicConstraints=CA:FALSE"]), /"Between" may not issue/],
@@ -72,6 +77,24 @@ describe("the signer", () => {
     onTestFinished(() => vi.useRealTimers());
     vi.setSystemTime(Date.now() + days * 86_400_000);
     expect(causeOf(check(SIGNED))).toMatch(cause);
+  });
+
+  test("is trusted under a renewed root, though the expired one is given too", () => {
+    const old = certificate("Old Root", AUTHORITY, undefined, "P-256", 1);
+    const [files, fresh] = [signedBy(TIDES, certificate("Leaf", SIGNING, old)), renewed(old, 30)];
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(Date.now() + 2 * 86_400_000);
+    expect(causeOf(check(files, old.pem))).toMatch(/"Old Root" expired/);
+    expect(check(files, [old.pem, fresh]).signers).toMatchObject([{ id: loadPublicKeys(fresh)[0].id }]);
+  });
+
+  test("is refused for its own cause beside a panskill.sig for which no key was given", async () => {
+    const { skill } = vendored();
+    await sign(skill, ALICE);
+    expect(causeOf(await verify(skill, { key: OTHER_ROOT.pem }))).toMatch(/none of the given root/);
+    writeTree(skill, { "skill.oms.sig": bundleOf(TIDES, { ...SIGNER, key: MIDDLE.key }) });
+    await sign(skill, ALICE);
+    expect(codesOf(await verify(skill, { key: ROOT.pem }))).toEqual(["signature-invalid"]);
   });
 
   test("cannot be borrowed for another statement", () => {
@@ -149,6 +172,14 @@ describe("the files", () => {
   test("are not called tampered where Git LFS has left a pointer", () => {
     const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 14\n`;
     expect(codesOf(check({ ...SIGNED, "references/table.md": pointer }))).toEqual(["not-fetched"]);
+  });
+
+  test("are checked again when they are read", () => {
+    const { skill } = vendored();
+    const registry = createSkillRegistry({ roots: [skill], verifyKey: ROOT.pem });
+    expect(registry.listSkills()).toHaveLength(1);
+    writeTree(skill, { "references/table.md": "Low.\n" });
+    expect(() => registry.readResource("tides", "references/table.md")).toThrow(/changed after it was verified/);
   });
 
   test("must include the manifest", () => {

@@ -44,7 +44,8 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const passed = skills.filter((skill) => skill.ok);
   const isShort = skills.length <= LISTED || options.verbose;
   const noun = skills.some(({ isBundle }) => isBundle) ? "signature" : "skill";
-  const held = skills.length > 1 ? `: ${passed.length} of ${skills.length} ${noun}s hold` : "";
+  const held =
+    skills.length > 1 && passed.length < skills.length ? `: ${passed.length} of ${skills.length} ${noun}s hold` : "";
   finish(result, options, (colors) => [
     ...skills.filter((skill) => isShort || !skill.ok).flatMap((skill) => linesOf(skill, colors)),
     ...(isShort ? [] : bySigner(passed, noun)),

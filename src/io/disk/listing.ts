@@ -41,8 +41,12 @@ function entryAt(file: string, path: string): Entry {
 export const entriesOf = (source: ListedSource, skip?: (path: string) => boolean): readonly Entry[] =>
   source.entries ?? (source.realPath ? listFolder(source.realPath, source.location, skip) : source.files(() => {}));
 
+/** Whether a folder on disk, or one around it, is signed. */
+export const isInSignedFolder = (folder: string): boolean =>
+  nearestWith(folder, SIGNATURE_FILE, OMS_FILE) !== undefined;
+
 /** Whether a signature file covers a skill on disk: its own, or that of a skill or plugin around it. */
 export const hasSignatureFile = (source: SkillSource): boolean =>
   source.file(signaturePathOf(source)) !== undefined ||
   source.file(OMS_MODEL_FILE) !== undefined ||
-  nearestWith(source.realPath ?? source.location, SIGNATURE_FILE, OMS_FILE) !== undefined;
+  isInSignedFolder(source.realPath ?? source.location);

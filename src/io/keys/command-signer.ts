@@ -3,7 +3,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fail } from "../../model/diagnostics.ts";
-import { fromBase64 } from "../../signing/base64.ts";
+import { fromBase64 } from "../../model/text/base64.ts";
 import { SIGNATURE_BYTES, type Signer } from "../../signing/keys.ts";
 
 /** Long enough for a person to touch a hardware token. */

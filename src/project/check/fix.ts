@@ -1,12 +1,13 @@
 // `check --fix`: mends what has one right answer.
 
+import { dirname } from "node:path";
 import { type BadLink, badLinks } from "../../compiler/lint/links.ts";
 import { mendedHead, withLineEnds } from "../../compiler/lint/mend.ts";
 import { isSkillMd, type LintedSkill, type TextFile } from "../../compiler/lint/rule.ts";
 import { format } from "../../formats/skill-md/index.ts";
 import { readLeniently } from "../../formats/skill-md/lenient.ts";
 import { POLICY_FILE } from "../../formats/skill-md/policy-file.ts";
-import { hasSignatureFile } from "../../io/disk/listing.ts";
+import { hasSignatureFile, isInSignedFolder } from "../../io/disk/listing.ts";
 import { rename, replaceFile } from "../../io/output/write-file.ts";
 import type { Code } from "../../model/codes.ts";
 import { diagnostic, type Report, unlessFaulty } from "../../model/diagnostics.ts";
@@ -61,7 +62,7 @@ export async function fixSkill(linted: LintedSkill, wantsIn: Wants, report: Repo
     !source.file("SKILL.md");
   if (texts.size === 0 && !renames) return [];
 
-  if (skill.signature || hasSignatureFile(source)) {
+  if (skill.signature || hasSignatureFile(source) || [...texts.keys()].map(dirname).some(isInSignedFolder)) {
     const hint = "Remove the signature, fix the skill, and sign it again.";
     report(diagnostic("not-fixed", "The skill is signed, so it is left as it is.", { file: manifest.file, hint }));
     return [];

@@ -2,10 +2,10 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { UsageError, unlessFaulty } from "../../model/diagnostics.ts";
 import { isObject, type JsonObject, omit, sameJson, stringifyJson } from "../../model/json.ts";
+import { fromBase64, toBase64 } from "../../model/text/base64.ts";
 import { rfc8785 } from "../../model/text/canonical.ts";
 import type { Document } from "../../model/text/document.ts";
 import { parseJson } from "../../model/text/json.ts";
-import { fromBase64, toBase64 } from "../base64.ts";
 import { malformed, unknownAlgorithm } from "../envelope.ts";
 import { keySigner, parsePublicKeys, SIGNATURE_BYTES, type Signed, type Signer, signersOf, signWith } from "../keys.ts";
 

@@ -6,9 +6,9 @@ import { fail, unlessFaulty } from "../../model/diagnostics.ts";
 import { compareText } from "../../model/files.ts";
 import { isObject, isTextList, type JsonObject, omit } from "../../model/json.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { fromBase64, toBase64Url } from "../../model/text/base64.ts";
 import { withoutBom } from "../../model/text/document.ts";
 import { tryYaml } from "../../model/text/yaml.ts";
-import { fromBase64, toBase64Url } from "../base64.ts";
 import { malformed, unknownAlgorithm } from "../envelope.ts";
 import {
   keyIdOf,

@@ -4,7 +4,7 @@
 import * as z from "zod";
 import { fail } from "../../../model/diagnostics.ts";
 import { memoryFile, type SkillFile } from "../../../model/files.ts";
-import { fromBase64 } from "../../base64.ts";
+import { fromBase64 } from "../../../model/text/base64.ts";
 import { malformed, PAYLOAD_TYPE, pae, parseUntrusted } from "../../envelope.ts";
 import { STATEMENT_TYPE } from "../../statement.ts";
 

@@ -6,14 +6,15 @@ import { type Diagnostic, diagnostic, fail } from "../../../model/diagnostics.ts
 import { malformed } from "../../envelope.ts";
 import { type Identity, isCertificate, type PublicKey, publicKeyPem } from "../../keys.ts";
 import type { Bundle } from "./bundle.ts";
-import { faultOf, nameOf, pathToRoot } from "./chain.node.ts";
+import { faultOf, nameOf, pathsToRoots } from "./chain.node.ts";
 
 /** The signature's hash follows the curve. */
 const HASHES: Record<string, string> = { prime256v1: "sha256", secp384r1: "sha384", secp521r1: "sha512" };
 
 const hashOf = (key: KeyObject): string | undefined => HASHES[key.asymmetricKeyDetails?.namedCurve ?? ""];
 
-const holds = ({ message, signature }: Bundle, key: KeyObject): boolean => verify(hashOf(key), message, key, signature);
+const holds = ({ message, signature }: Bundle, key?: KeyObject): boolean =>
+  key !== undefined && verify(hashOf(key), message, key, signature);
 
 /** A catalogue's skills share one chain, and reading a certificate takes longer than hashing a skill. */
 const recent = new Map<string, X509Certificate>();
@@ -65,25 +66,13 @@ export function claimedIn(bundle: Bundle): string {
   return `${nameOf(signer.subject) || signer.subjectAltName?.slice(0, 200)}, under ${issuer}`;
 }
 
+/** The key or the root that vouches for the bundle, or why none does. */
 export function signerOf(bundle: Bundle, keys: readonly PublicKey[]): Identity[] | Diagnostic {
-  const [signer, ...others] = chainOf(bundle);
-  const untrusted = (message: string, hint: string): Diagnostic =>
-    diagnostic("untrusted-signer", message, {
-      expected: keys.map(({ id }) => id).join(", "),
-      actual: claimedIn(bundle),
-      hint,
-    });
-  const invalid = ({ label, id }: Identity): Diagnostic =>
-    diagnostic(
-      "signature-invalid",
-      `The signature names ${label ?? id}, but does not hold: it or what it signs was altered.`,
-    );
-
-  if (bundle.isKeyless)
-    return untrusted(
-      "The signature is keyless, and panskill does not ask Sigstore's log.",
-      "Check it with `model_signing verify sigstore`.",
-    );
+  const [signer] = chainOf(bundle);
+  if (bundle.isKeyless) {
+    const message = "The signature is keyless, and panskill does not ask Sigstore's log.";
+    return untrusted(bundle, keys, message, "Check it with `model_signing verify sigstore`.");
+  }
   if (signer && !hashOf(signer.publicKey))
     fail("unknown-algorithm", "The signer's certificate has no key on P-256, P-384 or P-521.");
 
@@ -91,32 +80,42 @@ export function signerOf(bundle: Bundle, keys: readonly PublicKey[]): Identity[]
   const named = plain.find((key) =>
     signer ? keyObjectOf(key)?.equals(signer.publicKey) : sha256([publicKeyPem(key.bytes)]) === bundle.hint,
   );
+  if (signer && !named) return signerUnderRoot(bundle, signer, keys);
   // Early bundles name no key.
-  const candidates = named ? [named] : signer || /^[0-9a-f]{64}$/.test(bundle.hint ?? "") ? [] : plain;
-  const key = candidates.find((each) => [keyObjectOf(each)].some((object) => object && holds(bundle, object)));
+  const unnamed = /^[0-9a-f]{64}$/.test(bundle.hint ?? "") ? [] : plain;
+  const key = (named ? [named] : unnamed).find((each) => holds(bundle, keyObjectOf(each)));
   if (key) return [{ id: key.id, label: key.label }];
-  if (named) return invalid(named);
-  if (!signer)
-    return untrusted(
-      "None of the given keys made the signature.",
-      "Get the publisher's public key from the publisher, and not from the skill.",
-    );
+  if (named) return altered(named.label ?? named.id);
+  const hint = "Get the publisher's public key from the publisher, and not from the skill.";
+  return untrusted(bundle, keys, "None of the given keys made the signature.", hint);
+}
 
+function signerUnderRoot(bundle: Bundle, signer: X509Certificate, keys: readonly PublicKey[]): Identity[] | Diagnostic {
   const roots = new Map(
     keys.flatMap((each) => {
       const certificate = isCertificate(each.bytes) ? certificateOf(each.bytes) : undefined;
       return certificate ? [[certificate, each] as const] : [];
     }),
   );
-  const path = pathToRoot(signer, others, [...roots.keys()]);
-  const root = path && roots.get(path.at(-1) as X509Certificate);
-  if (!path || !root)
-    return untrusted(
-      "The signer's certificate leads to none of the given root certificates.",
-      "Get the publisher's root certificate from the publisher, and not from the skill.",
-    );
-  if (!holds(bundle, signer.publicKey)) return invalid({ id: nameOf(signer.subject) });
-  const fault = faultOf(path, Date.now());
-  if (fault) return untrusted(fault, "Have its publisher sign it again.");
+  const paths = pathsToRoots(signer, chainOf(bundle).slice(1), [...roots.keys()]);
+  const faults = paths.map((path) => faultOf(path, Date.now()));
+  if (paths.length === 0) {
+    const hint = "Get the publisher's root certificate from the publisher, and not from the skill.";
+    return untrusted(bundle, keys, "The signer's certificate leads to none of the given root certificates.", hint);
+  }
+  if (!holds(bundle, signer.publicKey)) return altered(nameOf(signer.subject));
+  const top = paths[faults.indexOf(undefined)]?.at(-1);
+  const root = top && roots.get(top);
+  if (!root) return untrusted(bundle, keys, faults[0] as string, "Have its publisher sign it again.");
   return [{ id: root.id, label: root.label, certificate: nameOf(signer.subject) }];
 }
+
+const untrusted = (bundle: Bundle, keys: readonly PublicKey[], message: string, hint: string): Diagnostic =>
+  diagnostic("untrusted-signer", message, {
+    expected: keys.map(({ id }) => id).join(", "),
+    actual: claimedIn(bundle),
+    hint,
+  });
+
+const altered = (signer: string): Diagnostic =>
+  diagnostic("signature-invalid", `The signature names ${signer}, but does not hold: it or what it signs was altered.`);
