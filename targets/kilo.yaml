@@ -12,7 +12,8 @@ folders:
   user: [.kilo/skills, .agents/skills, .claude/skills]
   own: [.kilo/skills, .kilocode/skills]
 markers: [.kilo, .kilocode, kilo.json, kilo.jsonc]
-# It offers the model a skill with disable-model-invocation.
+# It offers the model a skill with disable-model-invocation. Its CLI obeys a denial as OpenCode does, but the editor
+# extension is not known to, and ~/.kilo/kilo.json overrules the project's. So that is not relied on.
 syntax: { allArguments: true, firstArgument: 1, lastTakesRest: true }
 instructions:
   inAll: {}

@@ -49,6 +49,19 @@ test("another hidden text is a new finding", async () => {
   expect((await run()).diagnostics).toMatchObject([{ code: "hidden-text" }]);
 });
 
+test.each([
+  ["Costs $1.", "Costs $1 or $2."],
+  ["`` !`date` ``", "`` !`whoami` ``"],
+  ["!`date`", "!`whoami`", "disable-model-invocation: true"],
+])("another placeholder or command than %s is a new finding", async (before, after, keys) => {
+  const options = { to: "claude,opencode" };
+  const { root, run } = await adopted(a(before, keys), options);
+  writeTree(root, a(after, keys));
+  expect((await run(options)).diagnostics).toContainEqual(
+    expect.objectContaining({ subject: expect.stringMatching(/\$2|whoami/) }),
+  );
+});
+
 test("a run over some skills or targets leaves the entries of the others", async () => {
   const { root, run, text } = await adopted(
     { ...FLAWED, "skills/c/SKILL.md": `\uFEFF${skillMd("c")}` },

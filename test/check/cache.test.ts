@@ -52,15 +52,16 @@ async function expectSeen(change, { files = FILES, prepare = (_root) => {}, path
       paths.map((path) => join(root, path)),
       options,
     );
-    return { result: JSON.parse(JSON.stringify(result)), hasRead: onProgress.mock.calls.length > 0 };
+    return { result: JSON.parse(JSON.stringify(result)), read: onProgress.mock.calls.length };
   }
   const before = await run(true);
-  expect(await run(true)).toEqual({ result: before.result, hasRead: false });
+  expect(await run(true)).toEqual({ result: before.result, read: 0 });
   if (typeof change === "function") change(root);
   else writeTree(root, change);
   const after = await run(true);
   expect(after.result).not.toEqual(before.result);
-  expect(after).toEqual(await run(false));
+  expect(after.result).toEqual((await run(false)).result);
+  return after.read;
 }
 
 const remove = (path) => (root) => rmSync(join(root, path), { recursive: true });
@@ -82,6 +83,29 @@ test.each([
   ["the config", { "panskill.config.yaml": "targets: claude\nrules: { dead-link: off }" }],
   ["a target's file", { "mine.yaml": `${TARGET}catalogue: { characters: 10 }` }],
 ])("the cache sees %s", (_, change) => expectSeen(change));
+
+const LINKING = {
+  ...FILES,
+  "mine.yaml": `${TARGET}catalogue: { characters: 10 }`,
+  "skills/c/SKILL.md": skillMd("c", "", "[d](../d/notes.md)"),
+  "skills/d/notes.md": "",
+  "skills/e/SKILL.md": skillMd("e", "", "[gone](gone.md)"),
+};
+
+test.each([
+  ["an edit", { "skills/b/SKILL.md": skillMd("b", "", "[x](x.md)") }, 2],
+  [
+    "a longer description",
+    { "skills/b/SKILL.md": "---\nname: b\ndescription: Longer than any other, by far.\n---\n" },
+    2,
+  ],
+  ["a file that another skill links to", remove("skills/d/notes.md"), 2],
+  ["a name that a later skill has", { "skills/b/SKILL.md": skillMd("e") }, 10],
+  ["a name that another skill calls", { "skills/b/SKILL.md": skillMd("the-other") }, 10],
+  ["a removed manifest", remove("skills/b/SKILL.md"), 9],
+])("after %s, only what it can affect is checked again", async (_, change, read) =>
+  expect(await expectSeen(change, { files: LINKING })).toBe(read),
+);
 
 test("the cache sees an empty folder in a linked one that is filled", () =>
   expectSeen(

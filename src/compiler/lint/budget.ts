@@ -4,51 +4,52 @@ import { diagnostic, listOf, type Place, plural, type Report } from "../../model
 import type { LoadedSkill } from "../../model/format.ts";
 import type { Target } from "../../model/target.ts";
 
-export class Budgets {
-  readonly #listed = new Map<Target, { name: string; length: number; place: Place }[]>();
+/** What one skill takes of one target's budget. */
+export interface Share {
+  target: string;
+  name: string;
+  length: number;
+  place: Place;
+}
 
-  add({ skill, locate }: LoadedSkill, target: Target, report: Report): void {
-    const { name, description, whenToUse, modelInvocable } = skill;
-    if (!target.catalogue || modelInvocable === false) return;
-    const { entry = Infinity } = target.catalogue;
-    const { length } = [description, whenToUse].filter(Boolean).join(" ");
-    const place = locate("description");
-    if (length > entry) {
-      const message = `${target.title} shows the model only the first ${entry} characters of this description.`;
-      const details = { ...place, path: "description", target: target.name, hint: "Say first when to use the skill." };
-      report(
-        diagnostic("description-cut", message, {
-          ...details,
-          expected: `at most ${entry} characters`,
-          actual: `${length} characters`,
-        }),
-      );
-    }
-    const listed = this.#listed.get(target) ?? [];
-    listed.push({ name, length: name.length + Math.min(length, entry), place });
-    this.#listed.set(target, listed);
+export function shareOf({ skill, locate }: LoadedSkill, target: Target, report: Report): Share | undefined {
+  const { name, description, whenToUse, modelInvocable } = skill;
+  if (!target.catalogue || modelInvocable === false) return undefined;
+  const { entry = Infinity } = target.catalogue;
+  const { length } = [description, whenToUse].filter(Boolean).join(" ");
+  const place = locate("description");
+  if (length > entry) {
+    const message = `${target.title} shows the model only the first ${entry} characters of this description.`;
+    const details = { ...place, path: "description", target: target.name, hint: "Say first when to use the skill." };
+    report(
+      diagnostic("description-cut", message, {
+        ...details,
+        expected: `at most ${entry} characters`,
+        actual: `${length} characters`,
+      }),
+    );
   }
+  return { target: target.name, name, length: name.length + Math.min(length, entry), place };
+}
 
-  /** An excess is told at the longest description. */
-  reportExcess(report: Report): void {
-    for (const [{ name, title, catalogue }, listed] of this.#listed) {
-      const total = listed.reduce((sum, { length }) => sum + length, 0);
-      if (!catalogue || total <= catalogue.characters) continue;
-      const longest = listed.toSorted((a, b) => b.length - a.length).slice(0, 3);
-      report(
-        diagnostic(
-          "catalogue-budget",
-          `The catalogue of ${plural(listed.length, "skill")} is over ${title}'s budget, so a model may not see every description.`,
-          {
-            ...longest[0]?.place,
-            path: "description",
-            target: name,
-            expected: `at most ${catalogue.characters} characters`,
-            actual: `${total} characters`,
-            hint: `Shorten the longest (${listOf(longest.map((each) => each.name))}), or make some skills manual-only.`,
-          },
-        ),
-      );
-    }
-  }
+/** An excess is told at the longest description. */
+export function reportExcess(shares: readonly Share[], { name, title, catalogue }: Target, report: Report): void {
+  const listed = shares.filter(({ target }) => target === name);
+  const total = listed.reduce((sum, { length }) => sum + length, 0);
+  if (!catalogue || total <= catalogue.characters) return;
+  const longest = listed.toSorted((a, b) => b.length - a.length).slice(0, 3);
+  report(
+    diagnostic(
+      "catalogue-budget",
+      `The catalogue of ${plural(listed.length, "skill")} is over ${title}'s budget, so a model may not see every description.`,
+      {
+        ...longest[0]?.place,
+        path: "description",
+        target: name,
+        expected: `at most ${catalogue.characters} characters`,
+        actual: `${total} characters`,
+        hint: `Shorten the longest (${listOf(longest.map((each) => each.name))}), or make some skills manual-only.`,
+      },
+    ),
+  );
 }

@@ -119,6 +119,7 @@ const WORDINGS = {
   unapproved: (shown, { title }) => [
     "syntax-ambiguous",
     `${title} runs ${shown} without asking, whenever the user starts the skill.`,
+    { subject: shown },
   ],
 } satisfies Record<string, Wording>;
 

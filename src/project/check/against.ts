@@ -3,7 +3,7 @@
 import { Batch, planFor } from "../../compiler/batch.ts";
 import type { WriteOptions } from "../../compiler/compile.ts";
 import { Collector } from "../../compiler/in-memory.ts";
-import { Budgets } from "../../compiler/lint/budget.ts";
+import { type Share, shareOf } from "../../compiler/lint/budget.ts";
 import { isSkillMd, type LintedSkill } from "../../compiler/lint/rule.ts";
 import { reportDrops } from "../../compiler/lint/rules/drops.ts";
 import { readSkill } from "../../compiler/read.ts";
@@ -16,7 +16,6 @@ import { withoutAlike } from "./alike.ts";
 
 /** Named targets are taken to get the source as it stands. A project's get what `build` would write, where it would. */
 export class TargetCheck {
-  readonly budgets = new Budgets();
   readonly #options: WriteOptions;
   readonly #plan: RuntimePlan | undefined;
 
@@ -25,7 +24,8 @@ export class TargetCheck {
     this.#plan = plan;
   }
 
-  async run(linted: LintedSkill, report: Report): Promise<void> {
+  /** Gives what the skill takes of each budget. */
+  async run(linted: LintedSkill, report: Report): Promise<Share[]> {
     const { skill, source, targets, manifest } = linted;
     const layout = this.#plan?.layoutOf(linted);
     const direct = layout?.inPlace.flatMap(({ readers }) => readers) ?? targets;
@@ -49,6 +49,6 @@ export class TargetCheck {
     const listed = new Map<Target, LoadedSkill>([...direct, ...unplaced].map((reader) => [reader, linted]));
     for (const { readers, override } of layout?.routes ?? [])
       for (const reader of readers) listed.set(reader, withOverride(linted, override));
-    for (const [reader, loaded] of listed) this.budgets.add(loaded, reader, report);
+    return [...listed].flatMap(([reader, loaded]) => shareOf(loaded, reader, report) ?? []);
   }
 }

@@ -7,16 +7,19 @@ import { sha256 } from "#sha256";
 import { MANIFEST_PATHS } from "../../compiler/find/manifests.ts";
 import { noteFile, readNote, writeNote } from "../../io/disk/cache.ts";
 import { isWithinAny, nearestFinder, realPathOf } from "../../io/disk/paths.ts";
-import { areCurrent, pathsAskedBy, type Stamp, Stamps } from "../../io/disk/stamps.ts";
+import { areCurrent, type Stamp, Stamps } from "../../io/disk/stamps.ts";
 import { MANIFESTS, type SkillSource } from "../../model/format.ts";
 import { VERSION } from "../../model/version.ts";
-import type { Findings } from "./lint.ts";
+import type { Findings, Recall, Run } from "./lint.ts";
+import type { StoredVerdicts } from "./verdicts.ts";
 
 /** Fewer are checked in about the time that it takes to stamp them. */
 const FEWEST_SKILLS = 10;
 
 interface Note {
   key: string;
+  /** Ties it to the verdicts of its run. They lie apart, since a run that finds no change needs none. */
+  run: string;
   stamps: Stamp[];
   findings: Findings;
 }
@@ -26,21 +29,32 @@ export async function remembered(
   folders: readonly string[],
   call: unknown,
   context: unknown,
-  lint: () => Promise<{ findings: Findings; sources: readonly SkillSource[] }>,
+  lint: (recall?: Recall) => Promise<Run>,
 ): Promise<Findings> {
   const started = Date.now();
-  const file = noteFile("check", JSON.stringify([process.cwd(), call]));
+  const about = JSON.stringify([process.cwd(), call]);
+  const [file, verdictsFile] = [noteFile("check", about), noteFile("check-skills", about)];
   const reach = reachOf(folders);
   // The name of a bundled file holds a digest of its code, which tells apart two builds of one version.
   const key = sha256([JSON.stringify([VERSION, import.meta.url, context, reach])]);
   const note = readNote<Note>(file);
-  if (note?.key === key && areCurrent(note.stamps)) return note.findings;
+  const changed = note?.key === key ? note.stamps.flatMap((stamp) => (areCurrent([stamp]) ? [] : stamp[0])) : undefined;
+  if (note && changed?.length === 0) return note.findings;
 
-  const { findings, sources } = await lint();
+  const earlier = changed && readNote<StoredVerdicts & Pick<Note, "run">>(verdictsFile);
+  const recall: Recall | undefined =
+    earlier && earlier.run === note?.run
+      ? async (opened) => (await import("./verdicts.ts")).stillHolding(opened, earlier, changed)
+      : undefined;
+  const { findings, opened, verdicts } = await lint(recall);
+  const sources = opened.skills;
   const mayDiffer =
     sources.some(({ origin }) => origin?.isForeign) || findings.diagnostics.some(({ code }) => code === "io-error");
-  if (sources.length >= FEWEST_SKILLS && !mayDiffer)
-    writeNote(file, { key, stamps: stampsOf(reach, sources, started), findings } satisfies Note);
+  if (sources.length < FEWEST_SKILLS || mayDiffer) return findings;
+  const run = crypto.randomUUID();
+  const asked = [...verdicts.values()].flatMap((each) => each.asked);
+  writeNote(verdictsFile, { run, ...(await import("./verdicts.ts")).toStore(opened, verdicts) });
+  writeNote(file, { key, run, stamps: stampsOf(reach, sources, asked, started), findings } satisfies Note);
   return findings;
 }
 
@@ -62,7 +76,7 @@ function reachOf(folders: readonly string[]): Reach {
   });
 }
 
-function stampsOf(reach: Reach, sources: readonly SkillSource[], moment: number): Stamp[] {
+function stampsOf(reach: Reach, sources: readonly SkillSource[], asked: readonly string[], moment: number): Stamp[] {
   const stamps = new Stamps(moment).addSurroundings(sources, { tracked: false });
   const repositories = new Set(reach.flatMap(({ repository }) => repository ?? []));
   const skills = new Set(sources.flatMap(({ realPath }) => realPath ?? []));
@@ -74,8 +88,7 @@ function stampsOf(reach: Reach, sources: readonly SkillSource[], moment: number)
   };
   for (const tree of new Set(reach.map(({ tree }) => tree))) stamps.addTree(tree, takes);
   // A folder's stamp tells of a file that comes or goes, such as the SKILL.md that makes it a skill.
-  const asked = sources.flatMap(pathsAskedBy).flatMap((path) => [path, dirname(path)]);
-  for (const path of new Set(asked)) stamps.add(path);
+  for (const path of new Set(asked.flatMap((each) => [each, dirname(each)]))) stamps.add(path);
   // A file that git tracks belongs to its skill, whatever the rules say.
   for (const repository of repositories) stamps.add(indexOf(repository));
   return stamps.taken;

@@ -76,7 +76,7 @@ async function findingsOf(setup: Setup): Promise<Findings> {
   if (!options.cache || reachesOut || !sources.every(isPlainFolder)) return (await lint(setup)).findings;
   const from = options.from && (await resolveTargets(options.from));
   const context = [omit({ ...options }, AFTERWARDS), from, targets, folders, folders?.forSubagents(), exposed];
-  return remembered(sources, [paths, options.to, options.whole], context, () => lint(setup));
+  return remembered(sources, [paths, options.to, options.whole], context, (recall) => lint(setup, recall));
 }
 
 const isPlainFolder = (path: string): boolean =>

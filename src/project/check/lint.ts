@@ -1,15 +1,17 @@
 // Opens the sources, and runs each rule and each target over each skill.
 
 import type { BatchOptions } from "../../compiler/batch.ts";
+import { reportExcess, type Share } from "../../compiler/lint/budget.ts";
 import { lintedSkillOf, type Rule } from "../../compiler/lint/rule.ts";
 import { exampleRules } from "../../compiler/lint/rules/examples.ts";
 import { invisibleRules } from "../../compiler/lint/rules/invisible.ts";
 import { keyRules } from "../../compiler/lint/rules/keys.ts";
 import { placeholderRules } from "../../compiler/lint/rules/placeholders.ts";
 import { specRules } from "../../compiler/lint/rules/spec.ts";
-import { manifestOf, type Reader, readEach } from "../../compiler/read-each.ts";
+import { manifestOf, type Reader, readEach, withProgress } from "../../compiler/read-each.ts";
 import { reportUnknownTargets } from "../../compiler/settings/own-settings.ts";
 import { follow } from "../../io/disk/paths.ts";
+import { pathsAskedBy } from "../../io/disk/stamps.ts";
 import { readerFor } from "../../io/open.ts";
 import { attempt, type Diagnostic, diagnostic, type Report } from "../../model/diagnostics.ts";
 import { compareText } from "../../model/files.ts";
@@ -48,9 +50,31 @@ export interface Setup {
   exposed?: Diagnostic[];
 }
 
-export async function lint(setup: Setup): Promise<{ findings: Findings; sources: SkillSource[] }> {
-  const { paths, project, options, targets, plan, folders } = setup;
-  const against = targets.length > 0 ? new (await import("./against.ts")).TargetCheck(options, plan) : undefined;
+/** What became of one source. Plain data, so that a cache can keep it. */
+export interface Verdict {
+  /** Absent if it could not be read. */
+  skill?: Findings["skills"][number];
+  /** Not if it is broken, or another has its name. */
+  isTaken?: boolean;
+  diagnostics: Diagnostic[];
+  shares: Share[];
+  /** The files outside it that were consulted. */
+  asked: string[];
+  /** It may depend on skills of which `asked` does not tell. */
+  leansOnOthers?: boolean;
+}
+
+/** Gives the verdicts of an earlier run that still hold. */
+export type Recall = (opened: Opened) => Promise<Map<SkillSource, Verdict>>;
+
+export interface Run {
+  findings: Findings;
+  opened: Opened;
+  verdicts: Map<SkillSource, Verdict>;
+}
+
+export async function lint(setup: Setup, recall?: Recall): Promise<Run> {
+  const { paths, project, options, targets, folders } = setup;
   const tuned = severitiesOf(options.project);
   const read = await readerFor(options);
   const find = async (report: Report): Promise<Opened> =>
@@ -66,31 +90,59 @@ export async function lint(setup: Setup): Promise<{ findings: Findings; sources:
   if (options.fix) requireEditable(paths, "--fix");
   const fixed = options.fix ? await fixAll((await find(() => {})).skills, read, wants, report) : [];
 
-  const { skills: sources, packages } = await find(report);
-  let done = 0;
-  // Linting is part of reading, so that a skill whose name is taken is linted all the same.
-  const linting: Reader = async (source, note) => {
-    options.onProgress?.(done++, sources.length);
-    const loaded = await read(source, note);
-    const linted = lintedSkillOf(loaded, targets);
-    const tagged: Report = (each) => note({ skill: loaded.skill.name, ...each });
-    for (const rule of RULES) await rule(linted, tagged);
-    reportUnknownTargets(linted, targets, tagged);
-    await against?.run(linted, tagged);
-    return loaded;
-  };
-  const skills: Findings["skills"] = [];
-  for await (const { skill, source } of readEach(sources, linting, report))
-    skills.push({ ...(options.whole && skill), name: skill.name, file: manifestOf(source) });
+  const opened = await find(report);
+  const { skills: sources, packages } = opened;
+  const verdicts = (await recall?.(opened)) ?? new Map<SkillSource, Verdict>();
+  await judgeEach(
+    sources.filter((source) => !verdicts.has(source)),
+    read,
+    setup,
+    verdicts,
+  );
+  const inOrder = sources.flatMap((source) => verdicts.get(source) ?? []);
+  for (const { diagnostics } of inOrder) diagnostics.forEach(report);
   if (packages.length > 0)
     await (await import("./parts.ts")).checkParts(packages, { targets, options, read, folders }, report);
-  against?.budgets.reportExcess(report);
+  const shares = inOrder.flatMap((each) => each.shares);
+  for (const target of [...targets, ...(folders?.runtimes ?? [])]) reportExcess(shares, target, report);
   setup.exposed?.forEach(report);
 
   const diagnostics = [...found.values()].sort(
     (a, b) => compareText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0),
   );
-  return { findings: { skills, diagnostics, fixed }, sources };
+  const skills = inOrder.flatMap(({ skill, isTaken }) => (skill && isTaken ? skill : []));
+  return { findings: { skills, diagnostics, fixed }, opened, verdicts };
+}
+
+async function judgeEach(
+  sources: readonly SkillSource[],
+  read: Reader,
+  { options, targets, plan }: Setup,
+  verdicts: Map<SkillSource, Verdict>,
+): Promise<void> {
+  const against = targets.length > 0 ? new (await import("./against.ts")).TargetCheck(options, plan) : undefined;
+  const blank = (): Verdict => ({ diagnostics: [], shares: [], asked: [] });
+  let verdict = blank();
+  // Linting is part of reading, so that a skill whose name is taken is linted all the same.
+  const linting: Reader = async (source, note) => {
+    verdict = blank();
+    verdicts.set(source, verdict);
+    const loaded = await read(source, note);
+    const { skill } = loaded;
+    const linted = lintedSkillOf(loaded, targets);
+    const tagged: Report = (each) => note({ skill: skill.name, ...each });
+    for (const rule of RULES) await rule(linted, tagged);
+    reportUnknownTargets(linted, targets, tagged);
+    verdict.shares = (await against?.run(linted, tagged)) ?? [];
+    verdict.skill = { ...(options.whole && skill), name: skill.name, file: manifestOf(loaded.source) };
+    // The variables of two APIs may clash.
+    verdict.leansOnOthers = Boolean(loaded.needs?.skills.length || skill.operations);
+    return loaded;
+  };
+  // All that is told of one source comes before the next is read.
+  const report: Report = (each) => verdict.diagnostics.push(each);
+  for await (const _ of readEach(withProgress(sources, options.onProgress), linting, report)) verdict.isTaken = true;
+  for (const source of sources) (verdicts.get(source) as Verdict).asked = pathsAskedBy(source);
 }
 
 /** Reading, the rules and each target may all come upon one thing. */

@@ -30,7 +30,7 @@ export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
       counting && declared > 0 && first.number === declared
         ? `${counting.title} counts from $0, so the last declared argument is $${declared - 1}. Put a backslash before a \`$\` that is text.`
         : "Put a backslash before a `$` that is text. Declare an argument in argument-hint or arguments.";
-    report(diagnostic("accidental-placeholder", message, { ...at(first), hint }));
+    report(diagnostic("accidental-placeholder", message, { ...at(first), subject: marks, hint }));
   }
 
   const commands = tokens.filter(({ kind, command }) => kind === "shell" && command);
@@ -44,5 +44,5 @@ export const placeholderRules: Rule = ({ skill, locate, targets }, report) => {
   const where = placeOf(quoted.start).fence ? "a sample file" : "a code span";
   const message = `This stands in ${where}, but ${actors(quoted).join(" and ")} would run what follows the !\` as a command.`;
   const hint = "Put a space between the ! and the backtick.";
-  report(diagnostic("accidental-placeholder", message, { ...at(quoted), hint }));
+  report(diagnostic("accidental-placeholder", message, { ...at(quoted), subject: quoted.command, hint }));
 };
