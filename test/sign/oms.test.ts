@@ -231,3 +231,13 @@ describe("the files", () => {
     expect(codesOf(await verify(skill, { key: [ROOT.pem, ALICE.pub], threshold: 2 }))).toEqual(["too-few-signers"]);
   });
 });
+
+test("a failure beside the skills is not told as a count of those that hold", () => {
+  const { cwd } = project({
+    ...below("set/a", SIGNED),
+    ...below("set/b", SIGNED),
+    "set/run.sh": "",
+    "root.pem": ROOT.pem,
+  });
+  expect(panskill("verify set --verify-key root.pem", { cwd }).stdout).toMatch(/^Verification failed\.$/m);
+});
