@@ -5,7 +5,7 @@ import type { AddOptions } from "../project/install/add.ts";
 import type { InstallResult } from "../project/install/result.ts";
 import { gainLines } from "./installed.ts";
 import type { RenderOptions } from "./render.ts";
-import { summaryOf } from "./summary.ts";
+import { reviewLines } from "./summary.ts";
 import { colorsFor, printable, printLines } from "./terminal.ts";
 
 export class Asking {
@@ -18,7 +18,7 @@ export class Asking {
       pick: async (offered) => (await import("./pick.ts")).pick(offered),
       acceptUnsigned: (sources, review) => {
         this.#seen.review = undefined;
-        printLines(summaryOf(review, options, colors));
+        printLines(reviewLines(review, options, colors));
         return agrees(`No key that you trust vouches for ${listOf(sources, 3)}. Install it anyway?`);
       },
       consent: (gained) => {

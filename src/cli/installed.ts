@@ -11,7 +11,7 @@ import type { Upstream } from "../project/install/upstream.ts";
 import type { Gained } from "../project/install/vet.ts";
 import { counted, type DisplayOptions, finish, withTally } from "./finish.ts";
 import { LISTED, renderDiff } from "./render.ts";
-import { shortId, summaryOf } from "./summary.ts";
+import { reviewLines, shortId } from "./summary.ts";
 import { type Colors, printable, table } from "./terminal.ts";
 
 /** A dry run shows the diff of this many files. */
@@ -26,7 +26,9 @@ export function showInstalled(result: InstallResult, options: DisplayOptions & {
     subagent: subagents.filter(isChanged).length + prunedFiles,
   });
   const idle = ok && existsSync(lockFile) ? `Everything in ${lockFile} is up to date` : "Nothing was changed";
-  const done = options.dryRun ? `Would change ${changed || "nothing"}` : changed ? `Changed ${changed}` : idle;
+  const waiting = gained.filter(({ isAccepted }) => !isAccepted).length;
+  const planned = `Would change ${changed || "nothing"}${changed && waiting > 0 ? `, ${waiting} only with your consent` : ""}`;
+  const done = options.dryRun ? planned : changed ? `Changed ${changed}` : idle;
   finish(result, options, (colors) => {
     const rows = [
       ...rowsOf([...skills, ...subagents], options),
@@ -34,7 +36,7 @@ export function showInstalled(result: InstallResult, options: DisplayOptions & {
     ];
     return [
       ...diffLines(changes ?? [], options, colors),
-      ...(review ? summaryOf(review, options, colors) : []),
+      ...(review ? reviewLines(review, options, colors) : []),
       ...gainLines(gained, colors),
       ...table(rows, (cell, _, column) => (column === 1 ? colors.bold(cell) : column > 1 ? colors.dim(cell) : cell)),
       ...(result.settings && !options.dryRun ? [printable(`Updated ${listOf(result.settings)}.`)] : []),
@@ -53,7 +55,7 @@ export const gainLines = (gained: readonly Gained[], colors: Colors): string[] =
       ...gains.map(
         (each) => `${line("gains", statementOf(each))}  ${colors.dim(printable(`${each.file}:${each.line}`))}`,
       ),
-      ...losses.map((each) => line("loses", each)),
+      ...losses.map((each) => line("loses the restriction", each)),
     ];
   });
 

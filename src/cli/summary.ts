@@ -20,7 +20,7 @@ type Row = { value: string; places: Set<string> };
 
 export const shortId = (id: string): string => id.replace(/^sha256:(.{12}).*/, "$1");
 
-export function summaryOf(reviews: Reviews, { verbose }: RenderOptions, colors: Colors): string[] {
+export function reviewLines(reviews: Reviews, { verbose }: RenderOptions, colors: Colors): string[] {
   const all = [...reviews.skills, ...reviews.subagents, ...reviews.packages];
   if (all.length === 0) return [];
   const grants = all.flatMap((each) => each.grants);

@@ -201,6 +201,7 @@ describe("consent", () => {
     expect(run("update").status).toBe(0);
     write(agent("Read, Bash"));
     expect(newsOf(run("update --json"))).toEqual(["-only-tools Read"]);
+    expect(run("update").stdout).toContain("subagent/h loses the restriction only-tools Read");
   });
 });
 
@@ -251,6 +252,13 @@ describe("an older version", () => {
   });
 });
 
+test("an update repeats no warning about a skill that has not changed", () => {
+  const { run, write } = installed(skill("tools: Bash"), {});
+  expect(run("update --json").codes).toEqual([]);
+  write(skill("tools: Read"));
+  expect(run("update --json").codes).toEqual(["misspelled-key"]);
+});
+
 describe("a dry run", () => {
   test("of update shows the diff once, the gains, and what is new or gone upstream, and writes nothing", () => {
     const named = (name, ...rest) => ({ [`${name}/SKILL.md`]: skillMd(name, ...rest) });
@@ -262,7 +270,9 @@ describe("a dry run", () => {
     const tree = readTree(root);
     const { status, stdout } = run("update --dry-run");
     expect([status, stdout.match(/^-Old\.\n\+New\.$/gm)?.length]).toEqual([0, 1]);
-    expect(stdout).toMatch(/a gains script run.sh.*New in \S+: fresh\..*Gone from \S+: gone\..*Would change 1 skill/s);
+    expect(stdout).toMatch(
+      /a gains script run.sh.*New in \S+: fresh\..*Gone from \S+: gone\..*Would change 1 skill, 1 only with your consent/s,
+    );
     expect(readTree(root)).toEqual(tree);
   });
 

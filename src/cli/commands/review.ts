@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../model/diagnostics.ts";
 import { type ReviewOptions, review } from "../../project/review.ts";
 import { counted, type DisplayOptions, finish, withTally } from "../finish.ts";
 import { withDisplayOptions, withExamples, withOptions, withTrustedKeys } from "../options.ts";
-import { summaryOf } from "../summary.ts";
+import { reviewLines } from "../summary.ts";
 
 export function define(command: Command): void {
   command.argument("<source...>", "owner/repo, a URL, npm:<package>, a published index, an archive or a folder");
@@ -27,7 +27,7 @@ async function run(sources: string[], options: ReviewOptions & DisplayOptions): 
   const isUnread = ({ severity, code }: Diagnostic): boolean => severity === "error" || code === "unfetched-left-out";
   const shown = options.json || options.verbose ? diagnostics : diagnostics.filter(isUnread);
   finish({ ...result, diagnostics: shown }, options, (colors) => [
-    ...summaryOf(result, options, colors),
+    ...reviewLines(result, options, colors),
     withTally(what ? `Reviewed ${what}` : "Nothing was reviewed", ok, shown, colors),
   ]);
 }

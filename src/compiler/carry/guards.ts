@@ -12,6 +12,10 @@ export const isPermission = (field: string): boolean =>
     field,
   ) || /^(extensions\.skill-md\.graphorin-|metadata\.graphorin(\.|$))/.test(field);
 
+/** Fields by which Graphorin limits what a skill is given. */
+export const isPolicy = (field: string): boolean =>
+  /^extensions\.graphorin\.(trust-level|sensitivity|handoff-input-filter)$/.test(field);
+
 const flag = (value: unknown, key: string): boolean => isObject(value) && value[key] === true;
 
 /** Whether going from the output's value of a field to the restored one would lift a restriction. */
@@ -26,7 +30,7 @@ export function liftsRestriction(field: string, output: Fields, restored: Fields
     field === "callableTools" ||
     field === "onlyTools" ||
     field === "runsAs" ||
-    /^extensions\.graphorin\.(trust-level|sensitivity|handoff-input-filter)$/.test(field)
+    isPolicy(field)
   )
     return true;
   if (field === "extensions.claude.hooks")

@@ -8,7 +8,7 @@ import type { LoadedSkill } from "../../model/format.ts";
 import { isObject, stringifyJson } from "../../model/json.ts";
 import type { Skill } from "../../model/schema.ts";
 import { isLive, syntaxOf, tokensIn } from "../../model/syntax.ts";
-import { isPermission } from "../carry/guards.ts";
+import { isPermission, isPolicy } from "../carry/guards.ts";
 import { overridden, SETTINGS_KEY } from "../settings/override.ts";
 import { beyond, fact, type Grant, type Restriction, type Review, statementOf } from "./facts.ts";
 import { hooksIn } from "./handlers.ts";
@@ -42,8 +42,6 @@ export function powersOf(loaded: LoadedSkill): Review {
   return { grants, restrictions };
 }
 
-const POLICY = /^extensions\.graphorin\.(trust-level|sensitivity|handoff-input-filter)$/;
-
 function ofFields(fields: Fields, at: At): Review {
   const grants: Grant[] = [];
   const restrictions: Restriction[] = [];
@@ -72,7 +70,7 @@ function ofFields(fields: Fields, at: At): Review {
     else if (field === "governance" && isObject(value) && value.requiresApproval) restricts("confirmation");
     else if (field.startsWith("operations.") && isObject(value) && value.consequential)
       restricts("confirmation", String(value.name));
-    else if (POLICY.test(field)) restricts("policy", quoted());
+    else if (isPolicy(field)) restricts("policy", quoted());
   }
   return { grants, restrictions };
 }

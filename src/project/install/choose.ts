@@ -11,7 +11,7 @@ import { type Candidate, candidatesIn, idOf, selectionOf, withAlias } from "./ca
 import { NOTHING, takingOf } from "./item.ts";
 import { type Lock, type LockedSkill, nameOf } from "./lock.ts";
 import { isNewTo, neededBy } from "./needs.ts";
-import { keysOf } from "./open.ts";
+import { keysOf } from "./options.ts";
 import { recordedSource } from "./runtimes.ts";
 
 export interface Choice {

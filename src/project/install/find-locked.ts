@@ -1,6 +1,7 @@
 // Which of a source's skills, commands and subagents are the lock file's.
 
 import type { Pool, Selection } from "../../compiler/find/choose.ts";
+import { nameAtAGlance } from "../../compiler/find/glance.ts";
 import { isOutside } from "../../compiler/find/skill-files.ts";
 import { upFrom } from "../../compiler/find/tree.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
@@ -114,7 +115,7 @@ export class LockedSearch {
     for (const [skill, entry] of this.#wanted) {
       let candidate = byPath.get(entry.path);
       // A chosen name is not the document's own.
-      if (!candidate || (!isExact && !entry.api?.name && (await this.#idOf(candidate)) !== skill))
+      if (!candidate || (!isExact && !entry.api?.name && !(await this.#goesBy(candidate, skill))))
         candidate = await this.#named(skill, entry, found);
       const hint = `\`panskill remove ${skill}\` uninstalls it.`;
       const fault = candidate
@@ -142,6 +143,10 @@ export class LockedSearch {
     const named = this.#byId.get(id) ?? [];
     const authored = named.filter(({ source }) => !source.writtenBy);
     return authored.find(({ owner }) => owner?.plugin?.name === plugin) ?? authored[0] ?? named[0];
+  }
+
+  async #goesBy(candidate: Candidate, id: string): Promise<boolean> {
+    return (!candidate.part && nameAtAGlance(candidate.source) === id) || (await this.#idOf(candidate)) === id;
   }
 
   async #idOf(candidate: Candidate): Promise<string | undefined> {

@@ -19,10 +19,10 @@ import { isRestricted } from "../plan/plan.ts";
 import { type Base, RuntimeFolders } from "../plan/runtime-folders.ts";
 import { type Placing, putSkill, putSubagent } from "./copies.ts";
 import { digestFor } from "./digests.ts";
+import type { Entry } from "./entry.ts";
 import type { Item } from "./item.ts";
 import { type Lock, type LockedSkill, lockFileOf, printLock, readLock } from "./lock.ts";
 import { isNews, otherOutput } from "./news.ts";
-import type { Entry } from "./open.ts";
 import { describe, type Installed } from "./result.ts";
 import { configuredRuntimes, lockedRuntimes, projectAt, runtimesAt, usableRuntimes } from "./runtimes.ts";
 

@@ -3,15 +3,18 @@
 import { reviewOf } from "../../compiler/review/index.ts";
 import { attempt, diagnostic, fail, listOf, type Report } from "../../model/diagnostics.ts";
 import { sameJson } from "../../model/json.ts";
+import { VERSION } from "../../model/version.ts";
+import { isRestricted } from "../plan/plan.ts";
 import type { Base } from "../plan/runtime-folders.ts";
 import { readAndHashed } from "./digests.ts";
+import { type Entry, renewed } from "./entry.ts";
 import { Installation } from "./installation.ts";
 import type { Item } from "./item.ts";
 import { type Lock, type LockedSkill, lockFileOf, readLock, subagentId } from "./lock.ts";
-import { type Entry, type InstallOptions, type Run, renewed, type UpdateOptions } from "./open.ts";
+import type { InstallOptions, Run, UpdateOptions } from "./options.ts";
 import { refitLinks, runtimeMissing } from "./refit.ts";
 import { type Reopened, reopen } from "./reopen.ts";
-import { type InstallResult, installing } from "./result.ts";
+import { type InstalledSkill, type InstallResult, installing } from "./result.ts";
 import { type Proposal, vet } from "./vet.ts";
 
 /** Makes the runtime folders hold exactly what the lock file records, which it never changes. */
@@ -100,7 +103,13 @@ async function updateLocked(names: readonly string[], base: Base, options: Run<U
     }));
     await refitLinks(installation, options, report);
   });
-  return { ...installed, gained, upstream: await survey?.result(new Set(reopened.keys())) };
+  // Whether a restriction holds depends on the project too, so that is told again.
+  const isAsBefore = ({ kind, name, status }: InstalledSkill): boolean => {
+    const skill = kind ? undefined : passed.get(name)?.item.skill;
+    return status === "unchanged" && lock.get(name)?.compiler === VERSION && !!skill && !isRestricted(skill);
+  };
+  const toldOf = new Set(installed.items.filter(isAsBefore).map(({ name }) => name));
+  return { ...installed, toldOf, gained, upstream: await survey?.result(new Set(reopened.keys())) };
 }
 
 const itemsOf = (reopened: Reopened): Item[] => Array.from(reopened.values(), ({ item }) => item);

@@ -15,7 +15,7 @@ import { Chooser } from "./choose.ts";
 import { readAndHashed } from "./digests.ts";
 import { readItems } from "./item.ts";
 import type { Lock } from "./lock.ts";
-import { keysOf, type Run } from "./open.ts";
+import { keysOf, type Run } from "./options.ts";
 import { recordedSource } from "./runtimes.ts";
 import type { Proposal } from "./vet.ts";
 

@@ -8,9 +8,10 @@ import { findLocalSkills } from "../../io/disk/local.ts";
 import { attempt } from "../../model/diagnostics.ts";
 import type { Base } from "../plan/runtime-folders.ts";
 import { type Accepted, acceptedAs, acceptedOf } from "./accepted.ts";
+import { factsOf } from "./entry.ts";
 import type { Item } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
-import { factsOf, type InstallOptions, type Run } from "./open.ts";
+import type { InstallOptions, Run } from "./options.ts";
 import { reopen } from "./reopen.ts";
 
 const ignore = (): void => {};

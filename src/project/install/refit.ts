@@ -2,10 +2,11 @@
 
 import { attempt, type Diagnostic, diagnostic, listOf, type Report } from "../../model/diagnostics.ts";
 import { acceptedStill } from "./accepted.ts";
+import { renewed } from "./entry.ts";
 import type { Installation } from "./installation.ts";
 import type { Lock } from "./lock.ts";
 import { outOfStep } from "./needs.ts";
-import { type InstallOptions, type Run, renewed } from "./open.ts";
+import type { InstallOptions, Run } from "./options.ts";
 import { reopen } from "./reopen.ts";
 
 export const runtimeMissing = (skill: string, runtimes: readonly string[]): Diagnostic =>

@@ -11,7 +11,7 @@ import { LockedEntries, LockedSearch } from "./find-locked.ts";
 import { type Item, readItems } from "./item.ts";
 import { recalledEntry } from "./listing.ts";
 import { type Lock, type LockedSkill, lockFileOf } from "./lock.ts";
-import { type InstallOptions, keysOf, type Run } from "./open.ts";
+import { type InstallOptions, keysOf, type Run } from "./options.ts";
 import { choiceAt } from "./runtimes.ts";
 import type { Survey } from "./upstream.ts";
 

@@ -9,7 +9,7 @@ import { toldOnce } from "../plan/told-once.ts";
 import type { Reviews } from "../reviewed.ts";
 import type { FileChange } from "./changes.ts";
 import { type LockedSkill, lockFileOf, nameOf } from "./lock.ts";
-import type { InstallOptions, Run } from "./open.ts";
+import type { InstallOptions, Run } from "./options.ts";
 import { baseOf } from "./runtimes.ts";
 import type { Upstream } from "./upstream.ts";
 import type { Gained } from "./vet.ts";
@@ -52,7 +52,10 @@ export interface InstallResult extends Pick<Installed, "pruned"> {
   lockFile: string;
 }
 
-type Outcome = Partial<Installed> & Pick<InstallResult, "review" | "gained" | "upstream">;
+interface Outcome extends Partial<Installed>, Pick<InstallResult, "review" | "gained" | "upstream"> {
+  /** The ids of those whose files have been remarked on by an earlier run. */
+  toldOf?: ReadonlySet<string>;
+}
 
 /** Runs one command. Only a wrong call throws. */
 export async function installing<Given extends InstallOptions>(
@@ -65,12 +68,14 @@ export async function installing<Given extends InstallOptions>(
   const outcome = await attempt(undefined, report, () => command(base, { ...options, indexes: new Map() }, report));
   const { items = [], pruned = [], planned, settingsChanges = [], review, gained, upstream } = outcome ?? {};
   const changes = planned && (await import("./changes.ts")).changesOf(planned, settingsChanges, items, base);
+  const isNews = ({ severity, file, skill = "" }: Diagnostic): boolean =>
+    severity === "error" || !file || !outcome?.toldOf?.has(skill);
   const [skills, subagents] = [items.filter(({ kind }) => !kind), items.filter(({ kind }) => kind)];
   return {
     ok: passes(diagnostics),
     skills,
     subagents,
-    diagnostics: toldOnce(diagnostics),
+    diagnostics: toldOnce(diagnostics.filter(isNews)),
     lockFile: lockFileOf(base),
     pruned,
     ...defined({

@@ -7,7 +7,7 @@ import type { Origin, Pin } from "../../model/format.ts";
 import type { Base } from "../plan/runtime-folders.ts";
 import { candidatesIn, idOf } from "./candidates.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
-import type { InstallOptions } from "./open.ts";
+import type { InstallOptions } from "./options.ts";
 import { choiceAt } from "./runtimes.ts";
 
 export interface Upstream {

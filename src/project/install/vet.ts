@@ -8,7 +8,7 @@ import type { Base } from "../plan/runtime-folders.ts";
 import { type Accepted, acceptedOf, asInstalled, ownVersionOf } from "./accepted.ts";
 import type { Item } from "./item.ts";
 import type { Lock, LockedSkill } from "./lock.ts";
-import type { Run, UpdateOptions } from "./open.ts";
+import type { Run, UpdateOptions } from "./options.ts";
 
 export interface Proposal {
   item: Item;
@@ -108,7 +108,12 @@ function consentNeeded(
 ): Diagnostic {
   const brief = (statement: string): string => shorten(statement, 80);
   const listed = (verb: string, all: string[]) => (all.length > 0 ? `${verb} ${listOf(all.map(brief), 3)}` : []);
-  const news = [listed("gains", gains.map(statementOf)), listed("loses", losses)].flat().join(", and ");
+  const news = [
+    listed("gains", gains.map(statementOf)),
+    listed(`loses the ${losses.length > 1 ? "restrictions" : "restriction"}`, losses),
+  ]
+    .flat()
+    .join(", and ");
   const who = neededBy ? `${neededBy} now needs ${name}, and so ${news}` : `${name} ${news}`;
   const found = diagnostic("consent-needed", `${who}. ${dryRun ? "It would wait" : "It waits"} for your consent.`, {
     skill: name,
