@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
+import type { ProjectConfig } from "vitest/node";
 
 // Tests leave the user's own cache alone.
 const cache = resolve(".cache/tests");
@@ -16,14 +17,18 @@ const moving =
   /^(XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CRUSH_SKILLS_DIR|(CODEX|COPILOT|GEMINI_CLI|KIMI_CODE|VIBE|HERMES|GROK|AUTOHAND)_HOME)$/;
 const unmoved = Object.fromEntries(Object.keys(process.env).flatMap((name) => (moving.test(name) ? [[name, ""]] : [])));
 
-const project = (name: string, include: string, timeout: number, exclude: string[] = []) => ({
+/** They replace a module, so each needs modules of its own. All other files share theirs, which saves loading them again. */
+const MOCKING = ["test/calling/fetched.test.ts"];
+const ELSEWHERE = ["test/shared/**", "test/browser/**", "test/package/**", ...MOCKING];
+
+const project = (name: string, include: string[], timeout: number, more: ProjectConfig = {}) => ({
   test: {
     name,
-    include: [include],
-    exclude,
+    include,
     testTimeout: timeout,
     hookTimeout: timeout,
     env: { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline, ...unmoved },
+    ...more,
   },
 });
 
@@ -32,16 +37,12 @@ export default defineConfig({
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
     projects: [
-      project("unit", "test/**/*.test.ts", 60_000, ["test/shared/**", "test/browser/**", "test/package/**"]),
+      project("unit", ["test/**/*.test.ts"], 60_000, { exclude: ELSEWHERE, isolate: false }),
+      project("mocking", MOCKING, 60_000),
       // These need other people's data in ../shared, and install other people's validators.
-      project("shared", "test/shared/**/*.test.ts", 600_000),
-      {
-        test: {
-          ...project("browser", "test/browser/**/*.test.ts", 120_000).test,
-          globalSetup: "test/browser/setup.ts",
-        },
-      },
-      project("package", "test/package/**/*.test.ts", 600_000),
+      project("shared", ["test/shared/**/*.test.ts"], 600_000),
+      project("browser", ["test/browser/**/*.test.ts"], 120_000, { globalSetup: "test/browser/setup.ts" }),
+      project("package", ["test/package/**/*.test.ts"], 600_000),
     ],
   },
 });
