@@ -18,7 +18,7 @@ const moving =
 const unmoved = Object.fromEntries(Object.keys(process.env).flatMap((name) => (moving.test(name) ? [[name, ""]] : [])));
 
 /** They replace a module, so each needs modules of its own. All other files share theirs, which saves loading them again. */
-const MOCKING = ["test/calling/fetched.test.ts"];
+const MOCKING = ["test/calling/fetched.test.ts", "test/sources/{network,windows}.test.ts"];
 const ELSEWHERE = ["test/shared/**", "test/browser/**", "test/package/**", ...MOCKING];
 
 const project = (name: string, include: string[], timeout: number, more: ProjectConfig = {}) => ({
