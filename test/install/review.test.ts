@@ -167,3 +167,13 @@ test("many skills fit one screen with the widest tool first, and a stranger's te
   expect(stdout.split("\n").length).toBeLessThan(33);
   expect(panskill("review . --verbose", { cwd }).stdout.match(/^ {2}h\d+\.test /gm)).toHaveLength(60);
 });
+
+test("the last line counts no warning that is not shown", () => {
+  const root = scratch({ "a/SKILL.md": skillMd("a", "tools: Bash") });
+  expect(panskill(["review", root]).stdout).toContain("Reviewed 1 skill.");
+  expect(panskill(["review", root, "--verbose"]).stdout).toContain("Reviewed 1 skill (1 warning).");
+});
+
+test.each(["review", "add", "verify", "serve"])("the help of %s has one name for the trusted keys", (command) => {
+  expect(new Set(panskill([command, "--help"]).stdout.match(/--[a-z-]*key\b/g))).toEqual(new Set(["--verify-key"]));
+});
