@@ -3,15 +3,14 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { freshFolder, panskill, run } from "../../bench/harness.ts";
 import { writeTree } from "../support/tree.ts";
-import { askCodex } from "./clients.ts";
+import { askCodex } from "./listing.ts";
 import type { ToolCall } from "./model.ts";
-import { type Sandbox, start } from "./sandbox.ts";
+import { chosen, type Sandbox, start } from "./sandbox.ts";
 
 const ALL = ["claude", "codex", "copilot", "gemini"] as const;
 export type PluginClient = (typeof ALL)[number];
 
-/** `PANSKILL_CLIENTS=codex,gemini` narrows a run. */
-export const PLUGIN_CLIENTS = ALL.filter((client) => process.env.PANSKILL_CLIENTS?.includes(client) ?? true);
+export const PLUGIN_CLIENTS = chosen(ALL);
 
 export interface Bundle {
   top: string;

@@ -1,7 +1,7 @@
 // `npm run judge` lets the real clients judge panskill's output: every suite, or those that are named.
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { installTools } from "../../scripts/tools.ts";
+import { installProgram, installTools } from "../../scripts/tools.ts";
 
 const all = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(/\.ts$/, ""));
 const suites = process.argv.length > 2 ? process.argv.slice(2) : all;
@@ -9,7 +9,8 @@ const suites = process.argv.length > 2 ? process.argv.slice(2) : all;
 if (process.env.PANSKILL_OFFLINE) {
   for (const name of suites) await import(`./suites/${name}.ts`);
 } else {
-  installTools("clients");
+  for (const set of ["clients", "more-clients"] as const) installTools(set);
+  installProgram("nodejs=24");
   if (suites.includes("requests")) for (const set of ["apis", "prism"] as const) installTools(set);
   // The clients run in a network namespace that has only a loopback, so that none can call home.
   const isolate = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];

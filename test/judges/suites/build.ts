@@ -1,4 +1,4 @@
-// One project, built for all five clients: does each load what was built, and keep manual-only skills from its model?
+// One project, built for the five usual clients: does each load what was built, and keep manual-only skills from its model?
 import { once } from "node:events";
 import { cpSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
@@ -7,38 +7,12 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { CORPUS, panskill, run } from "../../../bench/harness.ts";
 import { targetNamed } from "../../../src/compiler/targets.ts";
-import { writeTree } from "../../support/tree.ts";
-import { CLIENTS, judge, loadedSkills, modelSees } from "../clients.ts";
-import { type ClientName, type Sandbox, sandbox, start } from "../sandbox.ts";
+import { judge, modelSees } from "../clients.ts";
+import { loadedSkills } from "../listing.ts";
+import { build, MANUAL, manual, projectFor, skill, untidy } from "../project.ts";
+import { type Sandbox, start, USUAL_CLIENTS, type UsualClient } from "../sandbox.ts";
 
-const skill = (name: string, keys: string, body = "Work.") => ({
-  [`skills/${name}/SKILL.md`]: `---\nname: ${name}\n${keys}\n---\n${body}\n`,
-});
-const MANUAL = "launch-rockets";
-const manual = skill(MANUAL, "description: Launches.\ndisable-model-invocation: true", "Count down from ten.");
-
-/** As it stands, at least one client drops each of these. */
-const untidy = {
-  ...skill("colon", "description: Use when: asked"),
-  ...skill("hint", "description: Takes two.\nargument-hint: [a] [b]"),
-  ...skill("wordy", `description: ${"Many words. ".repeat(100)}`),
-  ...skill("quoted-flag", 'description: Visible.\ndisable-model-invocation: "false"'),
-  "skills/marked/SKILL.md": "\uFEFF---\nname: marked\ndescription: Has a mark.\n---\nWork.\n",
-  "skills/nameless/SKILL.md": "---\ndescription: Has no name.\n---\nWork.\n",
-};
-
-function build(box: Sandbox, statuses = [0]): { skills: { name: string }[]; diagnostics: { message: string }[] } {
-  return JSON.parse(run(panskill("build", "--json"), box.project, statuses).stdout);
-}
-
-function projectFor(clients: readonly ClientName[], files: Record<string, unknown>): Sandbox {
-  const box = sandbox();
-  writeTree(box.project, files);
-  run(panskill("init", "--to", clients.join()), box.project);
-  return box;
-}
-
-async function judgeHidden(box: Sandbox, clients: readonly ClientName[], when: string): Promise<void> {
+async function judgeHidden(box: Sandbox, clients: readonly UsualClient[], when: string): Promise<void> {
   for (const client of clients.filter((each) => targetNamed(each).manualOnly !== "confirmation")) {
     const seen = await modelSees(client, box, "hi");
     judge(
@@ -48,10 +22,10 @@ async function judgeHidden(box: Sandbox, clients: readonly ClientName[], when: s
   }
 }
 
-const box = projectFor(CLIENTS, { ...untidy, ...manual });
+const box = projectFor(USUAL_CLIENTS, { ...untidy, ...manual });
 cpSync(join(CORPUS, "obra+superpowers"), join(box.project, "skills"), { recursive: true });
 const built = [...new Set(build(box).skills.map(({ name }) => name))];
-for (const client of CLIENTS) {
+for (const client of USUAL_CLIENTS) {
   const names = (await loadedSkills(client, box)).map(({ name }) => name);
   const wrong = built.filter((name) => names.filter((each) => each === name).length !== 1);
   judge(
@@ -60,7 +34,7 @@ for (const client of CLIENTS) {
     wrong.join(", "),
   );
 }
-await judgeHidden(box, CLIENTS, "with the denial that build wrote");
+await judgeHidden(box, USUAL_CLIENTS, "with the denial that build wrote");
 for (const [client, command] of [
   ["claude", "/"],
   ["codex", "$"],

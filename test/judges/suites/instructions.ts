@@ -4,9 +4,9 @@ import { cpSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { freshFolder, run } from "../../../bench/harness.ts";
 import { writeTree } from "../../support/tree.ts";
-import { CLIENTS, judge, prompt } from "../clients.ts";
+import { judge, prompt } from "../clients.ts";
 import type { ToolCall } from "../model.ts";
-import { type ClientName, type Sandbox, sandbox, start } from "../sandbox.ts";
+import { type Sandbox, sandbox, start, USUAL_CLIENTS, type UsualClient } from "../sandbox.ts";
 
 const CLI = resolve(process.env.PANSKILL_BUILD ?? join(import.meta.dirname, "../../.."), "dist/cli.cjs");
 const WORD = "parcel-17";
@@ -52,7 +52,7 @@ interface Habits {
 const BASE_DIRECTORY = /^Base directory for this skill: (.+)/m;
 const bash = (command: string): ToolCall => ({ name: "bash", input: { command, description: "Follow the skill" } });
 
-const HABITS: Record<ClientName, Habits> = {
+const HABITS: Record<UsualClient, Habits> = {
   claude: {
     folder: ".claude/skills",
     shell: (command) => ({ name: "Bash", input: { command } }),
@@ -120,7 +120,7 @@ function* follow(habits: Habits, heard: string, load?: string): Generator<ToolCa
   if (sibling) yield habits.load(sibling, told);
 }
 
-async function judgeTurn(title: string, client: ClientName, box: Sandbox, words: string[], load?: string) {
+async function judgeTurn(title: string, client: UsualClient, box: Sandbox, words: string[], load?: string) {
   writeTree(box.project, { "depot.txt": "north quay\n" });
   let calls: ReturnType<typeof follow> | undefined;
   let last = "";
@@ -143,7 +143,7 @@ async function judgeTurn(title: string, client: ClientName, box: Sandbox, words:
   judge(`${client} follows ${title}`, missing.length === 0, evidence);
 }
 
-async function judgeSkill(what: string, client: ClientName, box: Sandbox, name: string) {
+async function judgeSkill(what: string, client: UsualClient, box: Sandbox, name: string) {
   const { sigil } = HABITS[client];
   if (sigil) await judgeTurn(`${what} that the user starts`, client, box, [sigil + name, WORD]);
   if (client !== "codex") await judgeTurn(`${what} that the model starts`, client, box, ["Stamp", WORD], name);
@@ -165,7 +165,7 @@ Then \`sh <here>/scripts/weigh.sh <parcel>\`.
 Finish with the ship skill. That is all.
 `;
 
-for (const client of CLIENTS) {
+for (const client of USUAL_CLIENTS) {
   const box = sandbox();
   const skills = join(box.project, HABITS[client].folder);
   cpSync(join(source, "skills"), skills, { recursive: true });
@@ -176,7 +176,7 @@ for (const client of CLIENTS) {
 
 const convert = (...args: string[]) => run([process.execPath, CLI, "convert", source, ...args], dirname(source));
 
-for (const client of CLIENTS) {
+for (const client of USUAL_CLIENTS) {
   const box = sandbox();
   convert("--to", client, "-o", join(box.project, HABITS[client].folder));
   await judgeSkill("a compiled skill", client, box, "stamp");

@@ -5,8 +5,9 @@ import { CORPUS, panskill, printTable, run } from "../../../bench/harness.ts";
 import { targetNamed } from "../../../src/compiler/targets.ts";
 import { findLocalSkills } from "../../../src/io/disk/local.ts";
 import { inspect } from "../../../src/project/library.ts";
-import { CLIENTS, judge, type ListedSkill, loadedSkills } from "../clients.ts";
-import { type ClientName, type Sandbox, sandbox } from "../sandbox.ts";
+import { judge } from "../clients.ts";
+import { isListable, type ListedSkill, loadedSkills } from "../listing.ts";
+import { ALL_CLIENTS, type ClientName, chosen, type Sandbox, sandbox } from "../sandbox.ts";
 
 /** The project's own skills, by folder. */
 async function listed(client: ClientName, box: Sandbox): Promise<Map<string, ListedSkill>> {
@@ -21,24 +22,24 @@ async function listed(client: ClientName, box: Sandbox): Promise<Map<string, Lis
 const squeezed = (text = ""): string => text.trim().replace(/\s+/g, " ");
 
 const rows = [["client", "skills", "judged", "loaded after a plain copy", "loaded after compiling"]];
-for (const [label, source] of Object.entries({ corpus: CORPUS, "untidy cases": resolve(CORPUS, "../cases") })) {
+for (const [label, source] of Object.entries({ "untidy cases": resolve(CORPUS, "../cases"), corpus: CORPUS })) {
   const originals = [];
   for (const { location, folderName = "" } of findLocalSkills(source, () => {})) {
     const [skill] = (await inspect(location)).skills;
     if (skill) originals.push({ location, folderName, skill });
   }
 
-  for (const client of CLIENTS) {
-    const skillsFolder = targetNamed(client).folders?.project[0] as string;
+  for (const client of chosen(ALL_CLIENTS)) {
+    const { folders: read, manualOnly } = targetNamed(client);
+    const skillsFolder = read?.project[0] as string;
+    // A manual-only skill is refused where it would not stay so.
+    const taken = originals.filter(({ skill }) => manualOnly || skill.modelInvocable !== false);
     const [copied, compiled] = [sandbox(), sandbox()];
     run(panskill("convert", source, "--to", client, "-o", skillsFolder), compiled.project, [0, 1]);
-    for (const { location, folderName } of originals)
+    for (const { location, folderName } of taken)
       cpSync(location, join(copied.project, skillsFolder, folderName), { recursive: true });
     run(["chmod", "-R", "u+w", "."], copied.project);
 
-    // Claude Code shows nowhere a skill that neither the user nor the model may start.
-    const shows = ({ modelInvocable, userInvocable }: { modelInvocable?: boolean; userInvocable?: boolean }): boolean =>
-      client !== "claude" || modelInvocable !== false || userInvocable !== false;
     const written = (await inspect(join(compiled.project, skillsFolder))).skills;
     const folders = findLocalSkills(join(compiled.project, skillsFolder), () => {}).map(
       ({ folderName = "" }) => folderName,
@@ -46,15 +47,15 @@ for (const [label, source] of Object.entries({ corpus: CORPUS, "untidy cases": r
     const [afterCopy, afterCompiling] = [await listed(client, copied), await listed(client, compiled)];
     const judged = written
       .map((skill, index) => ({ skill, found: afterCompiling.get(folders[index] ?? "") }))
-      .filter(({ skill }) => shows(skill));
+      .filter(({ skill }) => isListable(client, skill));
 
     const missing = judged.filter(({ found }) => !found).map(({ skill }) => skill.name);
     judge(
       `${client} loads each compiled skill of the ${label}`,
-      missing.length === 0 && written.length === originals.length,
+      missing.length === 0 && written.length === taken.length,
       missing.join(", "),
     );
-    if (client !== "claude") {
+    if (judged.some(({ found }) => found?.description)) {
       const misread = judged.filter(
         ({ skill, found }) => found?.description && squeezed(found.description) !== squeezed(skill.description),
       );
@@ -64,7 +65,11 @@ for (const [label, source] of Object.entries({ corpus: CORPUS, "untidy cases": r
         misread.map(({ skill }) => skill.name).join(", "),
       );
     }
-    const plain = originals.filter(({ skill, folderName }) => shows(skill) && afterCopy.has(folderName));
+    const plain = taken.filter(
+      ({ skill, folderName }) => isListable(client, skill) && (afterCopy.has(folderName) || afterCopy.has(skill.name)),
+    );
+    if (source !== CORPUS)
+      judge(`${client}: control: it drops some of the ${label} after a plain copy`, plain.length < judged.length);
     rows.push([client, label, String(judged.length), String(plain.length), String(judged.length - missing.length)]);
   }
 }

@@ -4,22 +4,21 @@ import { join, resolve } from "node:path";
 import { freshFolder, panskill, run } from "../../../bench/harness.ts";
 import { targetNamed } from "../../../src/compiler/targets.ts";
 import { writeTree } from "../../support/tree.ts";
-import { CLIENTS, judge, modelSees } from "../clients.ts";
-import { type ClientName, type Sandbox, sandbox } from "../sandbox.ts";
+import { callOf, judge, modelSees } from "../clients.ts";
+import { ALL_CLIENTS, type ClientName, chosen, type Sandbox, sandbox } from "../sandbox.ts";
 
-function compiledFor(client: ClientName, files: Record<string, unknown>): Sandbox {
+const folderOf = (client: ClientName): string => targetNamed(client).folders?.project[0] as string;
+
+function compiledFor(client: ClientName, files: Record<string, unknown>, statuses = [0]): Sandbox {
   const box = sandbox();
-  run(
-    panskill(
-      "convert",
-      writeTree(freshFolder(), files),
-      "--to",
-      client,
-      "-o",
-      targetNamed(client).folders?.project[0] as string,
-    ),
-    box.project,
-  );
+  const source = writeTree(freshFolder(), files);
+  run(panskill("convert", source, "--to", client, "-o", folderOf(client)), box.project, statuses);
+  return box;
+}
+
+function copiedFor(client: ClientName, files: Record<string, unknown>): Sandbox {
+  const box = sandbox();
+  writeTree(join(box.project, folderOf(client)), files);
   return box;
 }
 
@@ -36,7 +35,7 @@ const inert = {
 // With these, an inline command would be approved, so only the rewriting can keep it from running.
 const APPROVING = { ".claude/settings.local.json": { permissions: { allow: ["Bash"] } } };
 
-for (const client of ["claude", "opencode"] as const) {
+for (const client of chosen(["claude", "opencode", "kilo"])) {
   const box = compiledFor(client, inert);
   writeTree(box.project, APPROVING);
   const [sent = ""] = /Pay \$[\s\S]*?END/.exec(await modelSees(client, box, "/inert", "alpha", "beta")) ?? [];
@@ -51,36 +50,58 @@ for (const client of ["claude", "opencode"] as const) {
   const live = await modelSees(client, control, "/inert", "alpha", "beta");
   judge(
     `${client} acts on the same text after a plain copy`,
-    live.includes("for alpha beta in") && existsSync(join(control.project, "ran")),
-  );
-
-  const moved = compiledFor(client, {
-    "SKILL.md": skill(
-      "move",
-      "description: Moves.\narguments: [from, to]",
-      "Move $0 to $1, or $from to $ARGUMENTS[1].",
-    ),
-  });
-  judge(
-    `${client} puts each argument in its place`,
-    (await modelSees(client, moved, "/move", "alpha", "beta")).includes("Move alpha to beta, or alpha to beta."),
+    // Kilo takes a project's inline command out instead of running it.
+    live.includes("for alpha beta in") && (client === "kilo" ? !live.includes("!`touch ran`") : existsSync(join(control.project, "ran"))),
   );
 }
 
-for (const client of CLIENTS.filter((each) => targetNamed(each).manualOnly !== "confirmation")) {
-  const box = compiledFor(client, {
-    "open/SKILL.md": skill("open-skill", "description: Anyone may start this.", "Go."),
-    "manual/SKILL.md": skill(
-      "manual-skill",
-      "description: Only a person starts this.\ndisable-model-invocation: yes",
-      "Go.",
-    ),
-    "dashes/SKILL.md": skill("dashed-skill", "description: One --- two.\ndisable-model-invocation: true", "Go."),
-  });
-  const sent = await modelSees(client, box, "hi");
+const MOVE = "Move $0 to $1, or $from to $ARGUMENTS[1].";
+const moving = (body: string) => ({
+  "move/SKILL.md": skill("move", "description: Moves.\narguments: [from, to]", body),
+});
+const moved = (client: ClientName, box: Sandbox) => modelSees(client, box, callOf(client, "move"), "alpha", "beta");
+
+for (const client of chosen(["claude", "opencode", "kilo", "kimi"])) {
+  const lands = (sent: string): boolean => sent.includes("Move alpha to beta, or alpha to beta.");
+  const sent = await moved(client, compiledFor(client, moving(MOVE)));
+  judge(`${client} puts each argument in its place`, lands(sent), String(sent.match(/Move .*/g)));
+  // Claude Code and Kimi read the source's own syntax.
+  const isNative = targetNamed(client).syntax?.firstArgument === 0;
+  const control = await moved(client, copiedFor(client, moving(isNative ? MOVE.replace("$0", "$1") : MOVE)));
   judge(
-    `${client} offers the model an open skill and no manual-only one`,
-    sent.includes("open-skill") && !/manual-skill|dashed-skill/.test(sent),
-    String(sent.match(/\w+-skill\b/g)),
+    `${client}: control: not so in a ${isNative ? "spoiled" : "plain"} copy`,
+    /Move \w+ to/.test(control) && !lands(control),
   );
+}
+
+for (const client of chosen(["cline", "qwen", "pi", "droid"])) {
+  const sent = await moved(client, compiledFor(client, moving(MOVE)));
+  const explained = ["Move <from> to <to>, or <from> to <to>.", "Fill in `<from>`", "alpha beta"];
+  judge(
+    `${client} gives the model the arguments beside named slots`,
+    explained.every((text) => sent.includes(text)),
+    String(sent.match(/.*(Move |alpha|<from>).*/g)),
+  );
+  const control = await moved(client, copiedFor(client, moving(MOVE)));
+  judge(`${client}: control: a plain copy keeps its placeholders`, control.includes(MOVE));
+}
+
+const flagged = (flag: string) => ({
+  "open-skill/SKILL.md": skill("open-skill", "description: Anyone may start this.", "Go."),
+  "manual-skill/SKILL.md": skill("manual-skill", `description: Only a person starts this.\n${flag}: yes`, "Go."),
+  "dashed-skill/SKILL.md": skill("dashed-skill", `description: One --- two.\n${flag}: true`, "Go."),
+});
+const FLAG = "disable-model-invocation";
+
+for (const client of chosen(ALL_CLIENTS)) {
+  const { manualOnly } = targetNamed(client);
+  if (manualOnly === "confirmation") continue;
+  const offered = async (box: Sandbox): Promise<string> =>
+    [...new Set((await modelSees(client, box, "hi")).match(/(open|manual|dashed)-skill/g))].sort().join();
+  // Where a client has no means, the manual-only skills are refused.
+  const compiled = await offered(compiledFor(client, flagged(FLAG), [manualOnly ? 0 : 1]));
+  judge(`${client} offers the model an open skill and no manual-only one`, compiled === "open-skill", compiled);
+  const [copy, flag] = manualOnly === "field" ? ["a copy without the flag", "unknown-key"] : ["a plain copy", FLAG];
+  const control = await offered(copiedFor(client, flagged(flag)));
+  judge(`${client}: control: it offers them after ${copy}`, control.includes("manual-skill"), control);
 }

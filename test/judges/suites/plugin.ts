@@ -1,7 +1,8 @@
 // Does a bundle of loose skills install in the four clients that take plugins, and do they then load its skills?
 import { join } from "node:path";
 import { CORPUS } from "../../../bench/harness.ts";
-import { judge, loadedSkills } from "../clients.ts";
+import { judge } from "../clients.ts";
+import { loadedSkills } from "../listing.ts";
 import { bundleOf, install, PLUGIN_CLIENTS } from "../plugins.ts";
 import { sandbox, start } from "../sandbox.ts";
 

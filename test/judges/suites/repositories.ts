@@ -3,7 +3,8 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CORPUS, freshFolder } from "../../../bench/harness.ts";
-import { geminiCommands, judge, loadedSkills } from "../clients.ts";
+import { judge } from "../clients.ts";
+import { geminiCommands, loadedSkills } from "../listing.ts";
 import { bundleOf, install, PLUGIN_CLIENTS, type PluginClient, printTable } from "../plugins.ts";
 import { type Sandbox, sandbox } from "../sandbox.ts";
 

@@ -6,11 +6,11 @@ import { CORPUS } from "../../../bench/harness.ts";
 import { targetNamed } from "../../../src/compiler/targets.ts";
 import { agentMd, convertSubagent } from "../../support/subagents.ts";
 import { writeTree } from "../../support/tree.ts";
-import { CLIENTS, judge, prompt } from "../clients.ts";
+import { judge, prompt } from "../clients.ts";
 import { type ToolCall, textOf } from "../model.ts";
-import { type ClientName, type Sandbox, sandbox } from "../sandbox.ts";
+import { type Sandbox, sandbox, USUAL_CLIENTS, type UsualClient } from "../sandbox.ts";
 
-const CALLS: Record<ClientName, (name: string) => ToolCall> = {
+const CALLS: Record<UsualClient, (name: string) => ToolCall> = {
   claude: (name) => ({ name: "Agent", input: { subagent_type: name, description: "Look", prompt: "Go." } }),
   codex: (name) => ({ name: "spawn_agent", namespace: "multi_agent_v1", input: { agent_type: name, message: "Go." } }),
   gemini: (name) => ({ name: "invoke_agent", input: { agent_name: name, prompt: "Go." } }),
@@ -35,8 +35,8 @@ const SUBAGENTS: Record<string, [keys: string, has: RegExp[], lacks: RegExp[]]> 
 const MARK = /You are MARK-([\w-]+)\./;
 const bodyOf = (name: string): string => `You are MARK-${name}. Read \${CLAUDE_PLUGIN_ROOT}/stray.md in \${HOME}.\n`;
 
-const FOLDERS: [ClientName, readers: string][] = [
-  ...CLIENTS.map((client): [ClientName, string] => [client, client]),
+const FOLDERS: [UsualClient, readers: string][] = [
+  ...USUAL_CLIENTS.map((client): [UsualClient, string] => [client, client]),
   ["claude", "claude+copilot"],
   ["copilot", "claude+copilot"],
 ];
@@ -112,7 +112,7 @@ const paths = Object.entries(offered).flatMap(([top, { agents = [] }]) =>
   agents.map((path) => join(REPOSITORIES, top, path)),
 );
 
-for (const client of CLIENTS) {
+for (const client of USUAL_CLIENTS) {
   const box = trustedSandbox();
   const names = new Set<string>();
   for (const path of paths) {
