@@ -13,5 +13,6 @@ folders:
   wins: user
 markers: [.cline, .clinerules]
 # It offers the model a skill with disable-model-invocation, and has no other means.
+drops: [no-body]
 header:
   keys: [name, description]

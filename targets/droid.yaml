@@ -12,6 +12,8 @@ folders:
   user: [.factory/skills, .agents/skills, .agent/skills]
   own: [.factory/skills]
 markers: [.factory]
+names: { alphabet: ascii-kebab }
 manualOnly: field
+drops: [unfit-name, no-body]
 header:
   keys: [name, description, disable-model-invocation]

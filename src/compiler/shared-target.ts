@@ -70,7 +70,7 @@ const merge = byKey<Target>({
   manualOnly: (means) => (means.includes("policy-file") ? "policy-file" : "field"),
   manualOnlyKeys: (stated) => unlessEmpty(Object.assign({}, ...stated)),
   hidingRule: perReader,
-  drops: perReader,
+  drops: union,
   catalogue: perReader,
   tools: byKey<Section<"tools">>({
     names(_, readers) {

@@ -62,6 +62,7 @@ const FLAWS = [
   "space-above-header",
   "no-name",
   "no-description",
+  "no-body",
   "unfit-name",
   "other-folder",
   "long-description",

@@ -1,7 +1,7 @@
 // What each real client loads from a project.
 import { stripVTControlCharacters } from "node:util";
 import type { Skill } from "../../src/model/schema.ts";
-import { prompt, TERMINAL } from "./clients.ts";
+import { modelSees, prompt, TERMINAL } from "./clients.ts";
 import { textOf, withMockModel } from "./model.ts";
 import { jsonLines, PROMPTERS } from "./prompters.ts";
 import { type ClientName, type Sandbox, start } from "./sandbox.ts";
@@ -98,7 +98,11 @@ const LISTERS: Record<ClientName, (box: Sandbox) => Promise<ListedSkill[]>> = {
     const { stdout } = await start("pi", ["--offline", "--approve", "--mode", "rpc"], box, call);
     return skillsAmong(eventsIn(stdout).find(({ command }) => command === "get_commands").data.commands);
   },
-  droid: async (box) => namesIn((await prompt("droid", box, ["hi"])).requests, /^(\S+): /gm).map((name) => ({ name })),
+  async droid(box) {
+    const [list = ""] = /^Available skills[\s\S]*?<\/system-reminder>/m.exec(await modelSees("droid", box, "hi")) ?? [];
+    // A long list ends with bare names.
+    return Array.from(list.matchAll(/^(\S+?)(?:: |$)/gm), ([, name = ""]) => ({ name }));
+  },
   async kimi(box) {
     const events = eventsIn((await prompt("kimi", box, ["/status"])).result.stdout);
     return skillsAmong(events.map(({ params }) => params?.update?.availableCommands).findLast(Boolean));

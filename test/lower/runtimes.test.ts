@@ -32,3 +32,13 @@ test("where the syntax is unknown, text is kept from running, and a price stays"
   const { body } = await to("bob", withBody("It costs $5. Say !`date` aloud."), { from: "codex" });
   expect(body).toBe("It costs $5. Say ! `date` aloud.\n");
 });
+
+test("Cline and Droid drop a skill that is only a header, so its description becomes its instructions", async () => {
+  const text = "---\nname: demo\ndescription: Be brief.\n---";
+  const bodies = ["cline", "droid", "pi"].map(async (target) => (await to(target, text)).body);
+  expect(await Promise.all(bodies)).toEqual(["\nBe brief.\n", "\nBe brief.\n", ""]);
+});
+
+test("Droid gets a name that it takes", async () => {
+  expect((await to("droid", skillMd("café"))).header.name).toBe("cafe");
+});

@@ -18,6 +18,9 @@ export function lowerBody(lowering: Lowering): Pick<Lowered, "prose" | "undo"> {
   const { edits = [], note = [], closing = [], undo } = options.rewrite?.(loaded, target, report) ?? {};
   reportUnsetInScripts(lowering);
   if (isBlank && skill.title && wanted.length > 0) wanted.unshift({ text: titleOf(skill, wanted), fields: [] });
+  // Such a runtime passes over a skill that is only a header.
+  if (isBlank && wanted.length === 0 && target.drops?.includes("no-body"))
+    wanted.push({ text: skill.description || skill.name, fields: [] });
   const inert = wanted.map((section) => {
     const changes = inertChanges(section.text, syntax, skill.arguments);
     reportChanges(changes, loaded, target, report, section.fields[0] ?? "description");

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { freshFolder, panskill, run } from "../../../bench/harness.ts";
 import { targetNamed } from "../../../src/compiler/targets.ts";
 import { writeTree } from "../../support/tree.ts";
-import { callOf, judge, modelSees } from "../clients.ts";
+import { callOf, judge, modelIsOffered, modelSees } from "../clients.ts";
 import { ALL_CLIENTS, type ClientName, chosen, type Sandbox, sandbox } from "../sandbox.ts";
 
 const folderOf = (client: ClientName): string => targetNamed(client).folders?.project[0] as string;
@@ -97,7 +97,7 @@ for (const client of chosen(ALL_CLIENTS)) {
   const { manualOnly } = targetNamed(client);
   if (manualOnly === "confirmation") continue;
   const offered = async (box: Sandbox): Promise<string> =>
-    [...new Set((await modelSees(client, box, "hi")).match(/(open|manual|dashed)-skill/g))].sort().join();
+    [...new Set((await modelIsOffered(client, box)).match(/(open|manual|dashed)-skill/g))].sort().join();
   // Where a client has no means, the manual-only skills are refused.
   const compiled = await offered(compiledFor(client, flagged(FLAG), [manualOnly ? 0 : 1]));
   judge(`${client} offers the model an open skill and no manual-only one`, compiled === "open-skill", compiled);

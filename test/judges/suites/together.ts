@@ -4,7 +4,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CORPUS } from "../../../bench/harness.ts";
 import { writeTree } from "../../support/tree.ts";
-import { callOf, judge, modelSees, prompt } from "../clients.ts";
+import { callOf, judge, modelIsOffered, modelSees, prompt } from "../clients.ts";
 import { loadedSkills } from "../listing.ts";
 import { answering, textOf } from "../model.ts";
 import { build, MANUAL, manual, projectFor, skill, untidy } from "../project.ts";
@@ -49,14 +49,14 @@ for (const client of chosen(ALL_CLIENTS)) {
     judge(`${client}: control: it does once the user has approved that`, textOf(approved.requests).includes(BODY));
     continue;
   }
-  const seen = await modelSees(client, box, "hi");
+  const seen = await modelIsOffered(client, box);
   judge(
     `${client} offers the model other skills but not the manual-only one`,
     seen.includes("quoted-flag") && !seen.includes(MANUAL),
   );
   judge(
     `${client}: control: it offers a copy without the flag`,
-    (await modelSees(client, copied, "hi")).includes(MANUAL),
+    (await modelIsOffered(client, copied)).includes(MANUAL),
   );
 
   if (WITHOUT.includes(client)) judge(`${client} does not load it at all`, !names.includes(MANUAL));
@@ -68,4 +68,4 @@ for (const client of chosen(ALL_CLIENTS)) {
 // Kilo obeys OpenCode's rule too, but must not depend on it.
 rmSync(join(box.project, "opencode.json"));
 for (const client of chosen(["kilo"]))
-  judge(`${client} needs no rule for that`, !(await modelSees(client, box, "hi")).includes(MANUAL));
+  judge(`${client} needs no rule for that`, !(await modelIsOffered(client, box)).includes(MANUAL));

@@ -80,6 +80,14 @@ const TESTS: Record<Flaw, Test> = {
       actual: "nothing",
       hint: "Say what the skill does.",
     },
+  "no-body": ({ frontmatter: { bodyStart }, manifest }) =>
+    manifest.text.slice(bodyStart).trim() === "" && {
+      why: "without instructions",
+      path: "body",
+      expected: "text below the frontmatter",
+      actual: "nothing",
+      hint: BUILDABLE,
+    },
   "unfit-name"({ skill: { name } }, target) {
     const { alphabet, maxLength = Infinity } = target.names ?? {};
     const fitting = nameFor(name, target);
