@@ -16,7 +16,7 @@ const first = <T>([value]: T[]): T | undefined => value;
 const any: Merge<boolean> = (flags) => flags.includes(true) || undefined;
 const every: Merge<boolean> = (flags, readers) => flags.filter(Boolean).length === readers.length || undefined;
 const least: Merge<number> = (limits) => (limits.length > 0 ? Math.min(...limits) : undefined);
-const union = (lists: string[][]): string[] => [...new Set(lists.flat())];
+const union = <Item extends string>(lists: Item[][]): Item[] => [...new Set(lists.flat())];
 /** For a fact that the shared file does not depend on. Whoever needs it asks each reader. */
 const perReader = (): undefined => undefined;
 

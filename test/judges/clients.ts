@@ -50,9 +50,9 @@ export async function modelSeesFromTerminal(box: Sandbox, words: string[]): Prom
   return heard;
 }
 
-/** All that the model is told unasked, less the tree of the project's files, where Qwen Code shows skills' folders. */
+/** All that the model is told unasked, less the project's file tree, where Qwen Code and Kimi show skills' folders. */
 export const modelIsOffered = async (client: ClientName, box: Sandbox): Promise<string> =>
-  (await modelSees(client, box, "hi")).replace(/^[│ ]*[├└]───.*/gm, "");
+  (await modelSees(client, box, "hi")).replace(/^[│ ]*[├└]──.*/gm, "");
 
 /** What a user types to start a skill. */
 export const callOf = (client: ClientName, name: string): string =>

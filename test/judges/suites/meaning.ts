@@ -51,7 +51,8 @@ for (const client of chosen(["claude", "opencode", "kilo"])) {
   judge(
     `${client} acts on the same text after a plain copy`,
     // Kilo takes a project's inline command out instead of running it.
-    live.includes("for alpha beta in") && (client === "kilo" ? !live.includes("!`touch ran`") : existsSync(join(control.project, "ran"))),
+    live.includes("for alpha beta in") &&
+      (client === "kilo" ? !live.includes("!`touch ran`") : existsSync(join(control.project, "ran"))),
   );
 }
 
