@@ -72,7 +72,7 @@ export function readMetadata(
   return { ...kept, settings: apart.settings, limitsTools: limitsTools(skill) };
 }
 
-/** A plain SKILL.md up to its closing fence. A carry file or a signature is checked against the whole. */
+/** A plain SKILL.md up to where its body starts. A carry file or a signature is checked against the whole. */
 function headOf(source: SkillSource): SkillFile {
   const { manifest, format, origin } = source;
   if (format !== "skill-md" || source.command !== undefined || origin?.signer || source.file(CARRY_FILE))
@@ -81,10 +81,13 @@ function headOf(source: SkillSource): SkillFile {
   const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, Math.min(chunk.length, HEAD_BYTES));
   try {
     // In Latin-1, an offset in the text is one in the bytes.
-    const { bodyStart, yaml } = splitFrontmatter({ file: manifest.path, text: bytes.toString("latin1") });
+    const text = bytes.toString("latin1");
+    const { bodyStart, yaml } = splitFrontmatter({ file: manifest.path, text });
+    // One character of the body stays, since some runtimes drop a skill that has none.
+    const end = bodyStart + text.slice(bodyStart).search(/[!-~]/) + 1;
     // Without a description, a runtime may take one from the instructions.
-    return bodyStart < bytes.length && /^description:[ \t]*["']?[^\s"']/m.test(yaml)
-      ? memoryFile(manifest.path, new Uint8Array(bytes.subarray(0, bodyStart)))
+    return end > bodyStart && /^description:[ \t]*["']?[^\s"']/m.test(yaml)
+      ? memoryFile(manifest.path, new Uint8Array(bytes.subarray(0, end)))
       : manifest;
   } catch (error) {
     // The reader gets the whole file, and says what is wrong with it, if anything is.

@@ -307,6 +307,17 @@ describe("list", () => {
     expect(run("check .claude/skills --to claude --json").codes).toEqual(["runtime-drops"]);
   });
 
+  test("leaves out a skill without instructions for a runtime that drops it", () => {
+    const { run } = project(undefined, {
+      ".cline/skills/bare/SKILL.md": skillMd("bare", "", "\n"),
+      ".cline/skills/full/SKILL.md": skillMd("full", "", "\nDo it.\n"),
+    });
+    expect(run("list --runtime cline --json")).toMatchObject({
+      json: { skills: [{ name: "full" }] },
+      codes: ["not-loaded"],
+    });
+  });
+
   test("gives the source, the signer and local edits of skills and subagents", () => {
     const agent = skillMd("helper");
     const { run, write } = project(undefined, { "kit/skills/a/SKILL.md": skillMd("a"), "kit/agents/helper.md": agent });
