@@ -13,6 +13,7 @@ const FOR_SIGNATURES = ["@noble/ed25519", "@noble/hashes", "fflate", "yaml"];
 const IN_COMMAND = [
   ...IN_LIBRARY,
   ...FOR_SIGNATURES,
+  "canonicalize",
   "commander",
   "fastest-levenshtein",
   "ignore",
