@@ -60,19 +60,24 @@ function endOfWord(text: string, offset: number): number {
   return offset + (WORD.exec(text)?.[0].length ?? 0);
 }
 
-/** The line of an offset, and where it starts. The count goes on from an earlier line. */
-function lineOf(text: string, offset: number, line = 1, start = 0): [line: number, start: number] {
+/** Places are mostly asked for in the order of their text, so the count goes on from the last. */
+let counted = { text: "", line: 1, start: 0 };
+
+/** The line of an offset, and where it starts. */
+function lineOf(text: string, offset: number): [line: number, start: number] {
+  let { line, start } = counted.text === text && counted.start <= offset ? counted : { line: 1, start: 0 };
   for (let end = text.indexOf("\n", start); end !== -1 && end < offset; end = text.indexOf("\n", start)) {
     line++;
     start = end + 1;
   }
+  counted = { text, line, start };
   return [line, start];
 }
 
 /** Without an `end`, the place is the word at the offset. */
 export function placeAt(file: string, text: string, offset: number, end = endOfWord(text, offset)): Place {
   const [line, lineStart] = lineOf(text, offset);
-  const [endLine, endLineStart] = lineOf(text, end, line, lineStart);
+  const [endLine, endLineStart] = lineOf(text, Math.max(end, offset));
   const from = Math.max(lineStart, offset - EXCERPT_REACH);
   // A login may start before the excerpt, or end after it.
   const start = Math.max(lineStart, from - LONGEST_LOGIN);

@@ -33,9 +33,11 @@ describe.each([
       fc.array(target, { minLength: 1, maxLength: 3 }),
       async (files, chain) => {
         const back = await through([...chain, home], files);
-        expect((await read(back)).skill).toEqual((await read(await through([home], files))).skill);
-        expect(fieldsOf((await read(back)).skill)).toEqual(fieldsOf((await read(files)).skill));
-        if (home === "claude") expect(back).toEqual(await through([home], files));
+        const straight = await through([home], files);
+        const { skill } = await read(back);
+        expect(skill).toEqual((await read(straight)).skill);
+        expect(fieldsOf(skill)).toEqual(fieldsOf((await read(files)).skill));
+        if (home === "claude") expect(back).toEqual(straight);
       },
     );
     await fc.assert(property, settings);

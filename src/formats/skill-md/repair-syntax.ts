@@ -1,5 +1,6 @@
 // Mends YAML that does not parse, where its author's meaning is plain. Each line keeps its number.
 import { isNumber, isObject, type JsonObject, sameJson } from "../../model/json.ts";
+import { lastMemoized } from "../../model/memo.ts";
 import { tryYaml } from "../../model/text/yaml.ts";
 import { VOCABULARY } from "./vocabulary.ts";
 
@@ -138,19 +139,20 @@ function endOfEntry(lines: string[], at: number, indent: number): number {
 
 function sameValue(lines: string[], first: number, second: number, indent: number): boolean {
   const [a, b] = [first, second].map((at) => {
-    const text = lines
-      .slice(at, endOfEntry(lines, at, indent))
-      .map((line) => line.slice(indent))
-      .join("\n");
-    const parsed = tryYaml(text);
-    const value = "value" in parsed && isObject(parsed.value) ? Object.values(parsed.value)[0] : undefined;
-    // 1.1 and 1.10 are one number, but two versions.
-    return isNumber(value)
-      ? text
-          .slice(text.indexOf(":") + 1)
-          .trim()
-          .split(/\s/, 1)[0]
-      : value;
+    const entry = lines.slice(at, endOfEntry(lines, at, indent));
+    return valueOfEntry(entry.map((line) => line.slice(indent)).join("\n"));
   });
   return a !== undefined && sameJson(a, b);
 }
+
+const valueOfEntry = lastMemoized((text: string): unknown => {
+  const parsed = tryYaml(text);
+  const value = "value" in parsed && isObject(parsed.value) ? Object.values(parsed.value)[0] : undefined;
+  // 1.1 and 1.10 are one number, but two versions.
+  return isNumber(value)
+    ? text
+        .slice(text.indexOf(":") + 1)
+        .trim()
+        .split(/\s/, 1)[0]
+    : value;
+});

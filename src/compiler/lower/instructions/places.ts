@@ -1,5 +1,7 @@
 // What surrounds an offset of a body: prose, a code span or a fence. A Markdown parser would cost 10 ms a file.
 
+import { lastMemoized } from "../../../model/memo.ts";
+
 export interface Fence {
   start: number;
   end: number;
@@ -44,16 +46,19 @@ export function fencesOf(body: string): Fence[] {
 }
 
 export function placesOf(body: string, fences = fencesOf(body)): (offset: number) => Place {
-  return (offset) => {
+  // Several rules ask about each token in turn.
+  return lastMemoized((offset: number): Place => {
     const above = body.slice(Math.max(0, offset - REACH), offset);
     const before = above.slice(above.lastIndexOf("\n") + 1);
     const [after = ""] = body.slice(offset, offset + REACH).split("\n", 1);
     const fence = fenceAt(fences, offset);
-    if (fence) return { fence, before, after };
-    for (const { 0: whole, 2: span, index } of (before + after).matchAll(SPAN))
-      if (index < before.length && before.length < index + whole.length) return { span, before, after };
+    if (fence || !before.includes("`")) return { fence, before, after };
+    for (const { 0: whole, 2: span, index } of (before + after).matchAll(SPAN)) {
+      if (index >= before.length) break;
+      if (before.length < index + whole.length) return { span, before, after };
+    }
     return { before, after };
-  };
+  });
 }
 
 function fenceAt(fences: readonly Fence[], offset: number): Fence | undefined {
