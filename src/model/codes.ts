@@ -152,7 +152,7 @@ const PROJECTS = {
   ],
   "manual-only-ignored": [
     "warning",
-    "A runtime that the project shows signs of lets the model start a manual-only skill.",
+    "A runtime that the project shows signs of, or a subagent, lets the model start a manual-only skill.",
   ],
   "manual-only-unknown": ["info", "A runtime that is no target finds a manual-only skill, and may not keep it so."],
   "setting-unmet": ["warning", "An override or opt-out cannot be kept to its runtime, which shares a folder."],

@@ -170,6 +170,22 @@ describe("OpenCode's denial", () => {
     expect(read("opencode.json")).toBe(rules('"*": "allow", "old": "deny"'));
   });
 
+  test("is asked for by a warning where there are only signs of OpenCode", () => {
+    const { run, write } = project("targets: [claude]", { ...manual("deploy"), "opencode.json": "{ broken" });
+    expect(run("build --json")).toMatchObject({ status: 0, codes: ["manual-only-ignored"] });
+    write({ "opencode.json": { permission: { skill: { deploy: "deny" } } } });
+    expect(run("build --json").codes).toEqual([]);
+  });
+
+  test("is a warning where a subagent's own rules overrule it", () => {
+    const agent = (tools) => ({ "agents/helper.md": skillMd("helper", `tools: ${tools}`) });
+    const config = "targets: [opencode]\nsource: [skills, agents]";
+    const { run, write } = project(config, { ...manual("deploy"), ...agent("Read, Skill") });
+    for (const command of ["build", "check"]) expect(run(`${command} --json`).codes).toContain("manual-only-ignored");
+    write(agent("Read"));
+    expect(run("build --json").codes).not.toContain("manual-only-ignored");
+  });
+
   test("stays until the last of two skills with its name is gone", () => {
     const file = ".claude/skills/deploy/SKILL.md";
     const { run, read, write, path } = project("targets: [claude, opencode]\nsource: .claude/skills", {

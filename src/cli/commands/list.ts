@@ -3,13 +3,14 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import { type Command, Option } from "commander";
 import { resolveTarget, resolveTargets } from "../../io/targets.ts";
-import { type Diagnostic, diagnostic, listOf, passes, plural } from "../../model/diagnostics.ts";
+import { type Diagnostic, diagnostic, passes, plural } from "../../model/diagnostics.ts";
 import type { Target } from "../../model/target.ts";
 import { type LooseFile, looseFilesOf } from "../../project/install/loose-files.ts";
 import { type Provenance, provenances } from "../../project/install/provenance.ts";
 import { runtimesInUse } from "../../project/plan/in-use.ts";
 import { restrictionsOf, type Sighting, takeInventory } from "../../registry/inventory.ts";
 import { originOf, type RegisteredSkill } from "../../registry/registered.ts";
+import { notLoaded, startedByModel } from "../../registry/sighted.ts";
 import { type DisplayOptions, finish } from "../finish.ts";
 import { commaList, withDisplayOptions, withExamples, withOptions } from "../options.ts";
 import { shortId } from "../summary.ts";
@@ -103,28 +104,6 @@ async function run(roots: string[], options: ListOptions): Promise<void> {
     ...listFiles("subagent", subagents, colors),
     ...listing(sightings, visible.length, colors),
   ]);
-}
-
-function notLoaded({ entry: { file, info }, droppedBy }: Sighting): Diagnostic[] {
-  return Array.from(new Set(droppedBy.values()), (why) => {
-    const titles = [...droppedBy].flatMap(([{ title }, reason]) => (reason === why ? title : []));
-    const message = `${listOf(titles)} ${titles.length > 1 ? "drop" : "drops"} a skill ${why}, so it is not listed.`;
-    return diagnostic("not-loaded", message, {
-      file,
-      skill: info.name,
-      hint: "`panskill build` writes a copy that loads.",
-    });
-  });
-}
-
-/** A usual runtime is listed without any sign of it, so it gives no cause for a warning. */
-function startedByModel({ entry: { file, info }, runtimes }: Sighting): Diagnostic[] {
-  const ignoring = runtimes.filter(
-    ({ manualOnly, evidence, isUsual }) => !manualOnly && evidence?.manualOnly && !isUsual,
-  );
-  if (info.modelInvocable || ignoring.length === 0) return [];
-  const message = `In ${listOf(ignoring.map(({ title }) => title))}, the model can start this manual-only skill.`;
-  return [diagnostic("manual-only-ignored", message, { file, skill: info.name })];
 }
 
 function fromHome(path: string): string {

@@ -15,7 +15,7 @@ import type { SkillSource } from "../../model/format.ts";
 import { type Options, shapingOf } from "../../model/options.ts";
 import { VERSION } from "../../model/version.ts";
 import { optionsIn, type Project } from "../config.ts";
-import { exposedSkills } from "../plan/installed.ts";
+import { exposedSkills } from "../plan/exposed.ts";
 import type { PlannedFolder } from "../plan/layouts.ts";
 import { planOfProject } from "../plan/plan.ts";
 import { type Base, home } from "../plan/runtime-folders.ts";
@@ -86,7 +86,7 @@ export async function build(project: Project, given: BuildOptions): Promise<Buil
           folders: cache.folders,
         }
       : await buildAnew({ project, plan, folders, subagentFolders, base, options, recorded, keyNow }, cache);
-  const exposed = given.global ? [] : await exposedSkills(folders);
+  const exposed = await exposedSkills(folders);
   const told = { ...result, diagnostics: [...toldOnce(result.diagnostics), ...exposed] };
   return given.global ? told : withIgnoredFolders(told, given.check);
 }

@@ -58,7 +58,7 @@ export async function check(paths: readonly string[], given: CheckOptions): Prom
     project && given.to === undefined
       ? await (await import("../plan/plan.ts")).planOfProject(project, { scope: "project", base: "." }, options)
       : [];
-  const exposed = folders && (await (await import("../plan/installed.ts")).exposedSkills(folders));
+  const exposed = folders && (await (await import("../plan/exposed.ts")).exposedSkills(folders));
   const setup = { paths, project, options, targets, plan, folders, exposed };
   const result = await withBaseline(await findingsOf(setup), setup);
   return { ok: passes(result.diagnostics, given.strict), ...result };

@@ -46,7 +46,7 @@ export interface Setup {
   targets: readonly Target[];
   plan?: RuntimePlan;
   folders?: RuntimeFolders;
-  /** What the project's targets mean for its installed skills. */
+  /** Restrictions that something besides the sources undoes. */
   exposed?: Diagnostic[];
 }
 

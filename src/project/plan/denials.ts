@@ -130,6 +130,14 @@ export class Denials {
     if (kept.length < denials.length) this.#store(made, kept, run);
   }
 
+  /** The names that panskill has denied in this runtime's settings. */
+  async namesFor({ hidingRule }: Target): Promise<string[]> {
+    const { denials } = await this.#record();
+    return [
+      ...new Set(denials.flatMap(({ file, name }) => (hidingRule?.[this.#base.scope].includes(file) ? name : []))),
+    ];
+  }
+
   /** To the settings files. Their paths count from the working folder. */
   changes(dryRun?: boolean): Change[] {
     return [...this.#edited].flatMap(([file, { before, after }]): Change[] => {

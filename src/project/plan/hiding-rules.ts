@@ -5,7 +5,7 @@ import { isObject, type JsonObject, own } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
 import { parseJsonWithComments } from "../../model/text/json.ts";
 import { pathAt } from "./home.ts";
-import type { Scope } from "./routes.ts";
+import { type Scope, shownIn } from "./routes.ts";
 
 export type HidingRule = NonNullable<Target["hidingRule"]>;
 
@@ -75,6 +75,10 @@ const lastRule = (rules: readonly Rule[], skill: string): Rule | undefined =>
 export const isHidden = (rules: HidingRules, runtime: Target, skill: string): boolean =>
   own(rules, runtime.name)?.every((each) => lastRule(each, skill)?.[1]) === true;
 
+/** Whether an agent's own settings let the skill through, whatever the client's say. */
+export const overrules = (agent: JsonObject, { path, value }: HidingRule, skill: string): boolean =>
+  lastRule(rulesIn(agent, path, value), skill)?.[1] === false;
+
 /** Whether a denial holds, or would as the last rule for skills. One that allows the skill by name is never overruled. */
 export const canHide = (rules: HidingRules, runtime: Target, skill: string): boolean =>
   own(rules, runtime.name)?.every((each) => {
@@ -93,6 +97,6 @@ function matches(pattern: string, name: string): boolean {
 export function hidingAdvice({ hidingRule }: Target, scope: Scope): string | undefined {
   if (!hidingRule) return undefined;
   const { path, value, [scope]: files } = hidingRule;
-  const file = `${scope === "user" ? "~/" : ""}${files[0]}`;
+  const file = shownIn(scope, files[0] ?? "its settings");
   return `A rule of yours in ${file} lets it through; follow that with a "${value}" for the skill under ${path.join(".")}.`;
 }

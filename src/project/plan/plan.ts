@@ -11,6 +11,7 @@ import type { Target } from "../../model/target.ts";
 import type { Project } from "../config.ts";
 import { lockedRuntimes, usableRuntimes } from "../install/runtimes.ts";
 import { outFolder } from "../sources.ts";
+import { isHidden } from "./hiding-rules.ts";
 import { checkInPlace } from "./in-place.ts";
 import { type Layout, Layouts, type PlannedFolder } from "./layouts.ts";
 import { faultsOf, ignoredBy, isManualFor, obstaclesOf } from "./refusals.ts";
@@ -102,7 +103,8 @@ export class RuntimePlan implements OutputPlan {
     if (copy.skill.modelInvocable !== false) return;
     const { denials, hidingRules, onlookers, scope } = this.#folders;
     for (const runtime of deniersOf(name, readers, hidingRules)) denials.want(copy.skill.name, runtime, name);
-    ignoredBy(copy, folder, onlookers, scope).forEach(report);
+    const showing = onlookers.runtimes.filter((each) => !isHidden(onlookers.rules, each, name));
+    ignoredBy(copy, folder, showing, scope).forEach(report);
   }
 
   /** An author can opt out of a runtime. Whoever installs a skill cannot, so there only a skill that nobody gets fails. */

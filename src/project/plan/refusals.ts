@@ -7,7 +7,7 @@ import { type Diagnostic, diagnostic } from "../../model/diagnostics.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import { own } from "../../model/json.ts";
 import type { Target } from "../../model/target.ts";
-import { foldersOf, type Obstacles, type Refused, type Scope } from "./routes.ts";
+import { foldersOf, type Obstacles, type Refused, type Scope, shownIn } from "./routes.ts";
 import { type PlaceOptions, shownBy } from "./shared-folder.ts";
 
 const asSetFor = (loaded: LoadedSkill, { name }: Target): LoadedSkill =>
@@ -33,8 +33,6 @@ export function obstaclesOf(loaded: LoadedSkill, runtimes: readonly Target[], op
 const titlesOf = (runtimes: readonly Target[]): string =>
   new Intl.ListFormat("en").format(runtimes.map(({ title }) => title));
 
-const shown = (folder: string, scope: Scope): string => (scope === "user" ? `~/${folder}` : folder);
-
 /** Errors: one for the runtimes that could take the skill but for the others, or else one for each that cannot. */
 export function faultsOf(
   loaded: LoadedSkill,
@@ -46,7 +44,7 @@ export function faultsOf(
   if (able.length === 0)
     return without.map((each) => ({ ...(faultOf(loaded, each) as Diagnostic), target: each.name }));
   const fault = faultOf(loaded, blocking[0] as Target) as Diagnostic;
-  const reads = `${titlesOf(blocking)} also ${blocking.length > 1 ? "read" : "reads"} ${shown(folder, scope)}`;
+  const reads = `${titlesOf(blocking)} also ${blocking.length > 1 ? "read" : "reads"} ${shownIn(scope, folder)}`;
   const message = `${reads}, and there is no other folder for ${titlesOf(able)}. ${fault.message}`;
   return [{ ...fault, message, target: able.map(({ name }) => name).join("+") }];
 }
@@ -61,7 +59,7 @@ export function ignoredBy(
   return onlookers.flatMap((runtime) => {
     const { name, title, evidence } = runtime;
     if (!foldersOf(runtime, scope).includes(folder)) return [];
-    const signs = `There are signs of ${title}, which reads ${shown(folder, scope)}`;
+    const signs = `There are signs of ${title}, which reads ${shownIn(scope, folder)}`;
     const hint = `If it is in use, make ${name} a target: the skill then goes only where it stays manual-only.`;
     const details = { ...locate("modelInvocable"), path: "modelInvocable", target: name, hint };
     return evidence?.manualOnly

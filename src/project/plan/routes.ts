@@ -135,6 +135,8 @@ export interface Placement {
 
 export const foldersOf = (runtime: Target, scope: Scope): string[] => runtime.folders?.[scope] ?? [];
 
+export const shownIn = (scope: Scope, path: string): string => (scope === "user" ? `~/${path}` : path);
+
 /** Those that each of its clients reads. */
 const sureFoldersOf = (runtime: Target, scope: Scope): string[] =>
   foldersOf(runtime, scope).filter((folder) => scope !== "user" || !runtime.folders?.userInSome?.includes(folder));

@@ -6,7 +6,7 @@ import { dirname, join, posix, relative, resolve } from "node:path";
 import { targets } from "../../compiler/targets.ts";
 import { follow, isWithin, realPathOf, toPosix } from "../../io/disk/paths.ts";
 import { hasRecord } from "../../io/output/record.ts";
-import { fail } from "../../model/diagnostics.ts";
+import { fail, unlessFaulty } from "../../model/diagnostics.ts";
 import type { SkillSource } from "../../model/format.ts";
 import { isInside } from "../../model/output-record.ts";
 import { joinPath } from "../../model/paths.ts";
@@ -35,6 +35,11 @@ export function subagentFoldersOf({ subagents }: Target, scope: Scope): string[]
   return subagents?.folders[scope].filter((folder, index) => index === 0 || !isUnreadable(folder)) ?? [];
 }
 
+interface Onlookers {
+  runtimes: Target[];
+  rules: HidingRules;
+}
+
 export class RuntimeFolders {
   readonly scope: Scope;
   readonly base: string;
@@ -44,7 +49,7 @@ export class RuntimeFolders {
   readonly denials: Denials;
   readonly #used: readonly Target[];
   readonly #builtIn: readonly Target[];
-  #onlookers: Target[] | undefined;
+  #onlookers: Onlookers | undefined;
   readonly #realPaths = new Map<string, string>();
   /** The folders that link to a skill, by the skill's real path. */
   readonly #links = new Map<string, string[]>();
@@ -133,11 +138,15 @@ export class RuntimeFolders {
       .filter(hasRecord);
   }
 
-  /** Runtimes without a means against the model, of which there are only signs. */
-  get onlookers(): Target[] {
-    this.#onlookers ??= detectRuntimes(this).filter(
-      ({ name, manualOnly }) => !manualOnly && !this.runtimes.some((used) => used.name === name),
+  /** Runtimes of which there are only signs, and from whose model no file of a skill hides it. */
+  get onlookers(): Onlookers {
+    if (this.#onlookers) return this.#onlookers;
+    const runtimes = detectRuntimes(this).filter(
+      ({ name, manualOnly, hidingRule }) =>
+        (!manualOnly || hidingRule) && !this.runtimes.some((used) => used.name === name),
     );
+    // The broken settings of a runtime that is no target fail no build.
+    this.#onlookers = { runtimes, rules: unlessFaulty(() => readHidingRules(runtimes, this.scope, this.base)) ?? {} };
     return this.#onlookers;
   }
 
@@ -145,7 +154,8 @@ export class RuntimeFolders {
   toJSON(): unknown {
     const linked = [...this.#realPaths].filter(([realPath, folder]) => realPath !== resolve(this.pathOf(folder)));
     const rules = readHidingRules(this.runtimes, this.scope, this.base);
-    return [this.base, this.runtimes, linked, [...this.#links], rules, this.onlookers.map(({ name }) => name)];
+    const onlookers = [this.onlookers.runtimes.map(({ name }) => name), this.onlookers.rules];
+    return [this.base, this.runtimes, linked, [...this.#links], rules, onlookers];
   }
 
   #isLink(folder: string): boolean {

@@ -13,7 +13,7 @@ import { realPathOf } from "../../io/disk/paths.ts";
 import { type Diagnostic, diagnostic, diagnosticsOf, type Report } from "../../model/diagnostics.ts";
 import type { CompiledSubagent } from "../../model/package.ts";
 import type { Target } from "../../model/target.ts";
-import { foldersOf, type Placement, placementAt, planFolders } from "./routes.ts";
+import { foldersOf, type Placement, placementAt, planFolders, shownIn } from "./routes.ts";
 import type { RuntimeFolders } from "./runtime-folders.ts";
 import { standInFor, takesStandIn } from "./stand-in.ts";
 
@@ -54,7 +54,7 @@ export async function layOut(
     const placement = placementAt(folder, readers, scope);
     const found: Diagnostic[] = [];
     try {
-      const shown = scope === "user" ? `~/${folder}` : folder;
+      const shown = shownIn(scope, folder);
       const compiled = await compileSubagent(loaded, placement.readers, { ...options, folder: shown }, (each) =>
         found.push(each),
       );
