@@ -17,6 +17,11 @@ const moving =
   /^(XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CRUSH_SKILLS_DIR|(CODEX|COPILOT|GEMINI_CLI|KIMI_CODE|VIBE|HERMES|GROK|AUTOHAND)_HOME)$/;
 const unmoved = Object.fromEntries(Object.keys(process.env).flatMap((name) => (moving.test(name) ? [[name, ""]] : [])));
 
+const env = { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline, ...unmoved };
+
+// With this variable, Node 20 parses every certificate as it starts. Tests that reach no other machine need none.
+const local = { env: { ...env, NODE_EXTRA_CA_CERTS: "" } };
+
 /** They replace a module, so each needs modules of its own. All other files share theirs, which saves loading them again. */
 const MOCKING = ["test/calling/fetched.test.ts", "test/sources/{network,windows}.test.ts"];
 const ELSEWHERE = ["test/shared/**", "test/browser/**", "test/package/**", ...MOCKING];
@@ -27,7 +32,7 @@ const project = (name: string, include: string[], timeout: number, more: Project
     include,
     testTimeout: timeout,
     hookTimeout: timeout,
-    env: { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline, ...unmoved },
+    env,
     ...more,
   },
 });
@@ -37,8 +42,8 @@ export default defineConfig({
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
     projects: [
-      project("unit", ["test/**/*.test.ts"], 60_000, { exclude: ELSEWHERE, isolate: false }),
-      project("mocking", MOCKING, 60_000),
+      project("unit", ["test/**/*.test.ts"], 60_000, { ...local, exclude: ELSEWHERE, isolate: false }),
+      project("mocking", MOCKING, 60_000, local),
       // These need other people's data in ../shared, and install other people's validators.
       project("shared", ["test/shared/**/*.test.ts"], 600_000),
       project("browser", ["test/browser/**/*.test.ts"], 120_000, { globalSetup: "test/browser/setup.ts" }),

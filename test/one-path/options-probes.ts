@@ -14,7 +14,7 @@ export const KEYS = { ...keyPair("team", 1), ...keyPair("other", 2) };
 
 const skill = (name, ...rest) => ({ [`skills/${name}/SKILL.md`]: skillMd(name, ...rest) });
 const names = (count) => Array.from({ length: count }, (_, n) => `s${n}`);
-const many = (count, text = skillMd) =>
+export const many = (count, text = skillMd) =>
   Object.fromEntries(names(count).map((name) => [`skills/${name}/SKILL.md`, text(name)]));
 const broken = (count) => many(count, () => "---\n[\n---\n");
 
@@ -63,6 +63,9 @@ const { readFileSync } = require("node:fs");
 console.log(require("node:crypto").sign(null, readFileSync(0), readFileSync("other.key")).toString("hex"));`,
 };
 const NPM = { source: "npm:demo", with: "--allow-unsigned" };
+const BASELINE = "check skills --to codex --update-baseline";
+const GRANTED = skill("demo", "allowed-tools: Bash");
+const versioned = (version) => skill("demo", `metadata: {version: "${version}"}`);
 const EDITED = { ".agents/skills/demo/SKILL.md": "Edited.\n" };
 
 export const config = (to, more = {}) => ({ "panskill.config.yaml": { targets: [to], ...more } });
@@ -94,6 +97,7 @@ export const COMMANDS = {
   verify: ({ source, to }) => [signed(to), `verify out --key team.pub --rebuild ${source}`],
   pack: ({ source, to }) => [`pack ${source} --to ${to} --out out.zip`],
   publish: ({ source, to }) => [`publish ${source} --to ${to} --out out`],
+  review: ({ source }) => [`review ${source}`],
   add: ({ source, to }) => [`add ${source} --to ${to}`],
   install: (probe) => [added(probe), "install"],
   update: (probe) => [added(probe), "update"],
@@ -131,10 +135,11 @@ export const PROBES = {
   "--description": { value: "Pets.", files: TWO_TAGS },
   "--tag": { value: "cats", files: TWO_TAGS },
   "--operation": { value: "d*", files: TWO_TAGS },
+  "review --name": { with: "--json" },
   "check,roundtrip --name": { value: "No_Name" },
-  "check,roundtrip --description": { files: DEMO },
-  "check,roundtrip --tag": { value: "absent" },
-  "check,roundtrip --operation": { value: "absent" },
+  "check,roundtrip,review --description": { files: DEMO },
+  "check,roundtrip,review --tag": { value: "absent" },
+  "check,roundtrip,review --operation": { value: "absent" },
   "--run-modules": { files: MODULE },
   "--module-timeout": { value: "0.001", files: MODULE, with: "--run-modules" },
   "--conflict-policy": { value: "error" },
@@ -146,6 +151,10 @@ export const PROBES = {
   "--registry": { ...NPM, value: "$MIRROR" },
   "roundtrip --registry": { ...NPM, value: "$MIRROR", with: `${NPM.with} --verbose` },
   "--cache-dir": { ...NPM, value: "kept" },
+  "install,update --verify-key": { source: "npm:demo" },
+  "review --verify-key": { before: ["sign skills"] },
+  "review --registry": { with: "--json" },
+  "review --cache-dir": { with: "" },
 
   "--server-url": { value: "https://skills.example.com", to: "openapi" },
   "--bearer": { to: "openapi" },
@@ -175,6 +184,7 @@ export const PROBES = {
   "pack --force": { before: [{ "out.zip": "Mine.\n" }] },
   "publish --force": { before: [{ "out/.well-known/agent-skills/index.json": "Mine.\n" }] },
   "--key": { value: "other.key" },
+  "review --key": { value: "team.pub", before: ["sign skills"] },
   "add --key": { value: "team.pub" },
   "install,update --key": { value: "team.pub", source: "npm:demo" },
   "--signer-command": { value: "./signer.cjs", before: [SIGNER] },
@@ -184,6 +194,15 @@ export const PROBES = {
   "build --watch": {},
   "check --fix": { files: skill("demo", "disable-model-invocation: yes") },
   "check --format": { value: "sarif" },
+  "check --update-baseline": {},
+  "check --baseline": { value: "known.json", before: [`${BASELINE} --baseline known.json`] },
+  "check --no-baseline": { before: [BASELINE] },
+  "--dry-run": {},
+  "update --dry-run": { before: [skill("demo", "", "Changed.\n")], files: skill("demo") },
+  "--accept-grants": { files: skill("demo"), to: "claude", before: [GRANTED] },
+  "add --accept-grants": { before: ["add skills --to claude", GRANTED] },
+  "--allow-downgrade": { files: versioned("2.0.0"), before: [versioned("1.0.0")] },
+  "add --allow-downgrade": { before: ["add skills --to codex", versioned("1.0.0")] },
   "migrate --write": { files: RETIRED_KEY },
   "list --runtime": { value: "claude", steps: [EDITED, "list"] },
   "list --duplicates": { value: "error", before: [{ "more/demo/SKILL.md": skillMd("demo") }], with: "more" },

@@ -41,7 +41,11 @@ export function runner(env = {}) {
     const { status, ...said } = await limit(() => execute(steps.at(-1).split(" "), options, visit));
     const folder = join(place, "files");
     const output = steady(JSON.stringify(said).replaceAll(place, "<folder>"));
-    return { folder, seen: { status, output, files: opened(readTree(folder, "latin1")) } };
+    return {
+      folder,
+      cache: own.PANSKILL_CACHE_DIR,
+      seen: { status, output, files: opened(readTree(folder, "latin1")) },
+    };
   }
   return run;
 }

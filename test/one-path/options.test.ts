@@ -1,4 +1,5 @@
 // A flag that a command accepts must change what a user sees. The commands and flags come from the program itself.
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Command } from "commander";
 import { expect, test } from "vitest";
@@ -7,13 +8,24 @@ import { withOptions } from "../../src/cli/options.ts";
 import { SHAPING } from "../../src/model/options.ts";
 import { isolate, npmRegistry } from "../sources/servers.ts";
 import { scratch, skillMd } from "../support/files.ts";
-import { COMMANDS, config, DEFAULTS, KEYS, PROBES } from "./options-probes.ts";
+import { COMMANDS, config, DEFAULTS, KEYS, many, PROBES } from "./options-probes.ts";
 import { runner } from "./options-run.ts";
 
 const NAMES = Object.values(SUMMARIES).flatMap(Object.keys);
 
-/** --yes needs a terminal (test/install/picking.test.ts), and the others an API (test/calling/serving.test.ts). */
-const TRIED_ELSEWHERE = ["--yes", "--call-apis", "--allow-origin", "--api-url", "--call-timeout", "--max-reply-bytes"];
+/**
+ * --no-cache must not change what a user sees (see below), --yes needs a terminal (test/install/picking.test.ts),
+ * and the others need an API (test/calling/serving.test.ts).
+ */
+const TRIED_ELSEWHERE = [
+  "--no-cache",
+  "--yes",
+  "--call-apis",
+  "--allow-origin",
+  "--api-url",
+  "--call-timeout",
+  "--max-reply-bytes",
+];
 
 async function flagsOf(name) {
   const command = new Command(name);
@@ -60,6 +72,15 @@ test.each(NAMES)("each flag of %s changes what it does", { timeout: 180_000 }, a
   expect((await Promise.all((await flagsOf(name)).map(check))).flat()).toEqual([]);
   // Otherwise any flag would seem to do something.
   expect(await twice[1], "two runs without a flag look the same").toEqual(await twice[0]);
+});
+
+test("check --no-cache finds the same, and keeps nothing", async () => {
+  const run = runner();
+  const [without, given] = await Promise.all(
+    ["check skills", "check skills --no-cache"].map((line) => run([many(10), line])),
+  );
+  expect(given.seen).toEqual(without.seen);
+  expect([without, given].map(({ cache }) => existsSync(cache))).toEqual([true, false]);
 });
 
 test("each probe has its flag", async () => {

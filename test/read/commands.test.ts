@@ -118,8 +118,11 @@ test.each([
   [".opencode/commands/a.md", "agent: auditor", "the agent `auditor`"],
 ])("the limit of %s with %s fails closed", async (path, key, prose) => {
   const files = { [path]: md(`description: x\n${key}`) };
-  for (const target of ["claude", "copilot", "opencode"])
-    expect((await converted(target, files)).faults).toMatchObject([{ code: "unenforced-restriction", line: 3 }]);
+  const refusal = { code: "unenforced-restriction", line: 3 };
+  for (const target of ["claude", "copilot"]) expect((await converted(target, files)).faults).toMatchObject([refusal]);
+  // A command is for the user alone, and only OpenCode's settings keep its model from a skill.
+  const loadable = { code: "restriction-weakened", path: "modelInvocable" };
+  expect((await converted("opencode", files)).faults).toMatchObject([loadable, refusal]);
   const { body, codes, output } = await converted("claude", files, { allowUnenforced: true });
   expect([body, codes]).toEqual([expect.stringContaining(prose), ["restriction-weakened"]]);
   const again = await compile({ name: "a", files: output }, { target: "codex" });
