@@ -19,6 +19,7 @@ function jobsOn(root: string): Record<string, () => unknown> {
     () =>
       // `check` fails on what it finds, which is part of its work.
       run(panskill(...args), freshFolder(), args[0] === "check" ? [0, 1] : [0]);
+  const project = freshFolder();
   return {
     "convert to codex": command("convert", root, "--to", "codex", "-o", "out"),
     "convert to openapi": command("convert", root, "--to", "openapi", "-o", "out"),
@@ -27,6 +28,9 @@ function jobsOn(root: string): Record<string, () => unknown> {
     check: command("check", root),
     migrate: command("migrate", root),
     list: command("list", root),
+    review: command("review", root),
+    add: () => run(panskill("add", root, "--to", "codex"), project),
+    "update --dry-run": () => run(panskill("update", "--dry-run"), project),
     publish: command("publish", root, "--to", "codex", "--key", key, "-o", "out"),
     "library: compile": () => compile(root, { target: "codex" }),
     "library: discover": () => createSkillRegistry({ roots: [root] }).listSkills(),

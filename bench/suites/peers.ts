@@ -92,7 +92,7 @@ printTable("Goals", [
   atLeast("1,000 SKILL.md: rulesync ÷ panskill", bare.rulesync, bare.panskill, 5),
   atLeast("1,000 SKILL.md: skillkit ÷ panskill", bare.skillkit, bare.panskill, 2),
   atLeast("1,000 with files: rulesync ÷ panskill", full.rulesync, full.panskill, 10),
-  atMost("1,000 with files: panskill ÷ floor", full.panskill, full.floor, 3),
+  atMost("1,000 with files: panskill ÷ floor", full.panskill, full.floor, 2),
   atMost("10,000 ÷ 1,000, with files", scale.tenThousand, scale.thousand, 11),
   ["10,000 with files: peak memory", "under 300 MB", `${Math.round(memory)} MB`, verdict(memory < 300)],
 ]);
