@@ -180,8 +180,9 @@ describe("OpenCode's denial", () => {
   test("is a warning where a subagent's own rules overrule it", () => {
     const agent = (tools) => ({ "agents/helper.md": skillMd("helper", `tools: ${tools}`) });
     const config = "targets: [opencode]\nsource: [skills, agents]";
-    const { run, write } = project(config, { ...manual("deploy"), ...agent("Read, Skill") });
+    const { run, read, write } = project(config, { ...manual("deploy"), ...agent("Read, Skill") });
     for (const command of ["build", "check"]) expect(run(`${command} --json`).codes).toContain("manual-only-ignored");
+    expect(read(".opencode/agents/helper.md")).toMatch(/read: allow\n\s+skill: ask\n/);
     write(agent("Read"));
     expect(run("build --json").codes).not.toContain("manual-only-ignored");
   });

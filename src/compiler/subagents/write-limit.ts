@@ -81,7 +81,9 @@ export function spellingOf(tool: string, client: Client): string | undefined {
 function rulesFor(access: Access, client: Client, denied: string[] | undefined): JsonObject {
   if (denied) return Object.fromEntries(denied.map((name) => [name, "deny"]));
   const { tools, otherRules } = client.subagents.limit;
-  const needsNoApproval = (name: string): boolean => own(tools, name)?.every((tool) => UNASKED.includes(tool)) === true;
+  // For skills it would overrule the denial that keeps one manual-only.
+  const needsNoApproval = (name: string): boolean =>
+    own(tools, name)?.every((tool) => UNASKED.includes(tool) && tool !== "Skill") === true;
   const rules = namesFor(access, client).map((name) => [name, needsNoApproval(name) ? "allow" : "ask"]);
   const commands = (access.partly.Bash ?? []).map((pattern) => [pattern.replace(/:\*$/, " *"), "ask"]);
   const shell = Object.keys(tools).find((name) => tools[name]?.includes("Bash"));

@@ -51,7 +51,7 @@ async function toSubagents(folders: RuntimeFolders): Promise<Diagnostic[]> {
       const header = unlessFaulty(() => parseHeader(splitFrontmatter({ file, text: readFileSync(file, "utf8") }).yaml));
       const shown = header && "data" in header ? denied.filter((name) => overrules(header.data, hidingRule, name)) : [];
       if (shown.length === 0) continue;
-      const message = `In ${title}, this subagent's own rules let its model start the manual-only ${listOf(shown)}.`;
+      const message = `In ${title}, this subagent's own rules let its model start, or ask to start, the manual-only ${listOf(shown)}.`;
       const hint = `Take the tool for skills from the subagent, or opt the skill out of ${target}.`;
       found.push(diagnostic("manual-only-ignored", message, { file, target, subject: shown.join(), hint }));
     }
