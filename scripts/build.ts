@@ -46,19 +46,22 @@ async function bundle(options: BuildOptions): Promise<OutputFile[]> {
 const scriptOf = async (path: string, options: BuildOptions): Promise<string> =>
   (await bundle({ entryPoints: [path], minify, ...options }))[0]?.text as string;
 
-/** The server's working thread holds its libraries, since a script that is started from text could not find them. */
-let thread: Promise<string> | undefined;
-const threadOf = (path: string): Promise<string> =>
-  (thread ??= scriptOf(path, { platform: "node", target: "node20", mainFields: ["module", "main"] }));
+/** Node runs a text in the global scope, where a name such as `crypto` or `fs` is taken. So it gets a scope of its own. */
+const nodeScriptOf = (path: string, options: BuildOptions): Promise<string> =>
+  scriptOf(path, { platform: "node", target: "node20", format: "iife", ...options });
 
-/** `import script from "./main.ts?script"` gives that file, bundled for a browser, as text, and `?thread` for Node. */
-const browserScripts: Plugin = {
-  name: "browser-scripts",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /\.ts$/ }, async ({ path, suffix }) => {
-      if (suffix === "?thread") return { contents: await threadOf(path), loader: "text" };
-      return suffix === "?script" ? { contents: await scriptOf(path, { format: "esm" }), loader: "text" } : undefined;
-    }),
+/** The server's working thread is large, so the chunks of the library and of the command share one copy. */
+const SERVER_THREAD = "server-thread.cjs";
+
+/** `import script from "./main.ts?script"` gives that file, bundled for a browser, as text. `?thread` is the server's. */
+const scriptsAsText: Plugin = {
+  name: "scripts-as-text",
+  setup({ onLoad, onResolve }) {
+    onResolve({ filter: /\?thread$/ }, () => ({ path: `../${SERVER_THREAD}`, external: true }));
+    onLoad({ filter: /\.ts$/ }, async ({ path, suffix }) =>
+      suffix === "?script" ? { contents: await scriptOf(path, { format: "esm" }), loader: "text" } : undefined,
+    );
+  },
 };
 
 const common = {
@@ -70,7 +73,7 @@ const common = {
   outdir: "dist",
   entryNames: "[name]",
   loader: { ".html": "text", ".css": "text", ".txt": "text" },
-  plugins: [browserScripts],
+  plugins: [scriptsAsText],
 } satisfies BuildOptions;
 
 /** What src/ imports as data: the checked targets, and the programs that it starts from text. */
@@ -78,9 +81,12 @@ async function generate(): Promise<void> {
   for (const [name, data] of Object.entries(gatherTargets()))
     put(`src/compiler/${name}.generated.json`, JSON.stringify(data));
   for (const name of ["src/io/modules/module-host", "src/io/output/write-thread", "src/io/archive/zip-thread"]) {
-    const script = await scriptOf(`${name}.ts`, { platform: "node", target: "node20", external: allBut(["fflate"]) });
+    const script = await nodeScriptOf(`${name}.ts`, { external: allBut(["fflate"]) });
     put(`${name}.generated.json`, JSON.stringify(script));
   }
+  // It holds its libraries, since a script that is started from text could not find them.
+  const thread = await nodeScriptOf("src/serve/threads/thread.ts", { mainFields: ["module", "main"] });
+  put(`dist/${SERVER_THREAD}`, `module.exports = ${JSON.stringify(thread)};\n`);
 }
 
 /**
@@ -141,7 +147,7 @@ async function buildCommand(launcher: string): Promise<void> {
   } satisfies BuildOptions;
   // The first pass only finds what imports what.
   await bundle(command);
-  for (const { path, text } of await bundle({ ...command, plugins: [browserScripts, startUpInOneChunk(launcher)] })) {
+  for (const { path, text } of await bundle({ ...command, plugins: [scriptsAsText, startUpInOneChunk(launcher)] })) {
     // Node starts CommonJS much sooner, but esbuild splits only ES modules.
     const { code } = await transform(withPlainExports(text), {
       format: "cjs",

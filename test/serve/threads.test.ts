@@ -1,8 +1,11 @@
 import { generateKeyPairSync } from "node:crypto";
 import { appendFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { ROOT } from "../support/files.ts";
 import { handlerFor } from "./support.ts";
 
 const header = (name, more = "") => `---\nname: ${name}\ndescription: Does one job.\n${more}---\n`;
@@ -79,4 +82,12 @@ test("a large file is read on a thread, and is refused once it holds a key", asy
   const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
   appendFileSync(join(folder, "a/photo.bin"), key);
   expect((await ask("/skills/a/resource?path=photo.bin")).status).toBe(404);
+});
+
+test("the thread's script leaves the names of its global scope alone", () => {
+  const script = createRequire(import.meta.url)(join(ROOT, "dist/server-thread.cjs"));
+  // Declarations take effect before the first statement, which is all that this needs to run.
+  const scope = {};
+  expect(() => runInNewContext(`throw "stop";${script}`, scope)).toThrow("stop");
+  expect(Object.keys(scope)).toEqual([]);
 });

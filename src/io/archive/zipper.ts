@@ -1,6 +1,7 @@
 // Compressing is a third of publishing, so a long run leaves it to a second thread. The bytes are the same.
 
 import type { Worker } from "node:worker_threads";
+import { startThread } from "../threads.ts";
 import { type Packed, writeZip } from "./write-zip.ts";
 import threadScript from "./zip-thread.generated.json" with { type: "json" };
 
@@ -29,9 +30,7 @@ export class Zipper {
   }
 
   #start(): Worker {
-    // Loaded only now, to keep it out of a short run's start.
-    const { Worker } = process.getBuiltinModule("node:worker_threads");
-    return new Worker(threadScript, { eval: true, execArgv: [] })
+    return startThread(threadScript)
       .on("message", (zip: Uint8Array) => this.#waiting.shift()?.resolve(zip))
       .on("error", () => {
         this.#thread = undefined;

@@ -4,6 +4,7 @@ import type { MessagePort, receiveMessageOnPort, Worker } from "node:worker_thre
 import { type Diagnostic, diagnostic } from "../../model/diagnostics.ts";
 import { MemoryContent, type SkillFile } from "../../model/files.ts";
 import { DiskContent } from "../disk/content.ts";
+import { startThread, workerThreads } from "../threads.ts";
 import { createFolder } from "./write-file.ts";
 import threadScript from "./write-thread.generated.json" with { type: "json" };
 
@@ -41,7 +42,7 @@ export class FolderBuilder {
 
   /** The folder and its digests are complete after `finish`. A fault is thrown now, or passed to `onFault` by then. */
   build(folder: string, files: readonly SkillFile[], onFault: (fault: Diagnostic) => void): Map<string, string> {
-    if (++this.#built === FOLDERS_BEFORE_THREAD) this.#thread = startThread();
+    if (++this.#built === FOLDERS_BEFORE_THREAD) this.#thread = startWriter();
     const thread = this.#thread;
     if (!thread || this.#collect(thread) < 0 || this.#waiting.length >= LONGEST_QUEUE)
       return new Map(createFolder(folder, files));
@@ -79,17 +80,13 @@ export class FolderBuilder {
   }
 }
 
-function startThread(): Thread {
-  // Loaded only now, to keep it out of a short run's start.
-  const { MessageChannel, Worker, receiveMessageOnPort: receive } = process.getBuiltinModule("node:worker_threads");
+function startWriter(): Thread {
+  const { MessageChannel, receiveMessageOnPort: receive } = workerThreads();
   const { port1: port, port2 } = new MessageChannel();
   const answered = new Int32Array(new SharedArrayBuffer(4)).fill(-1);
-  // It starts from text, which is still there when a program bundles panskill.
-  const worker = new Worker(threadScript, {
-    eval: true,
+  const worker = startThread(threadScript, {
     workerData: { port: port2, answered },
     transferList: [port2],
-    execArgv: [],
     stdout: true,
     stderr: true,
   });

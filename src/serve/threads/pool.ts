@@ -1,6 +1,7 @@
 // The working threads. One starts when none is free, and ends when it has had no work for a while.
 
-import { MessageChannel, Worker } from "node:worker_threads";
+import { MessageChannel, type Worker } from "node:worker_threads";
+import { startThread } from "../../io/threads.ts";
 import type { LoadedSkill } from "../../model/format.ts";
 import { byCaller } from "../../model/wording.ts";
 import { quiet } from "../listings.ts";
@@ -32,8 +33,7 @@ class Thread {
     const { port2: results } = this.#results;
     const isCommandLine = byCaller({ command: "yes", program: "" }) !== "";
     const workerData: ThreadData = { results, signal: this.#signal, isCommandLine };
-    // The program's own flags, such as --input-type, are not for this script.
-    this.#worker = new Worker(script, { eval: true, execArgv: [], workerData, transferList: [results] });
+    this.#worker = startThread(script, { workerData, transferList: [results] });
     this.#worker.on("message", (reply: Reply) => this.#take(reply));
     this.#worker.on("error", (error) => {
       threads.delete(this);
