@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { describe, expect, test } from "vitest";
+import { compile } from "../../src/index.ts";
 import { api, jsonBody, to } from "../support/compile.ts";
 
 const responses = { 204: { description: "Done." } };
@@ -198,4 +199,19 @@ describe("a large API", () => {
     expect(pages["references/api/save7.md"]).toContain("[`Common`](schemas/common.md)");
     expect(Object.values(pages).join().split("Field 3 of common.")).toHaveLength(2);
   });
+});
+
+test("targets that share an API's reference each get what they would get alone", async () => {
+  const paths = many(200, (i) => [`/things/${i}`, { get: { operationId: `get${i}`, responses } }]);
+  const document = api(paths, { components: { schemas: { Unused: string } } })["openapi.json"];
+  const source = { files: { "openapi.json": JSON.stringify(document) } };
+  const outcome = ({ skills, diagnostics }, name) => {
+    const { files, fates } = skills.find(({ target }) => target === name);
+    const told = diagnostics.filter(({ path }) => path === "operations").map(({ message }) => message);
+    return [files.map(({ path, content }) => [path, content.text()]), fates, new Set(told)];
+  };
+  const together = await compile(source, { target: ["claude", "codex"] });
+  expect(outcome(together, "codex")[0].length).toBeGreaterThan(200);
+  for (const target of ["claude", "codex"])
+    expect(outcome(together, target)).toEqual(outcome(await compile(source, { target }), target));
 });

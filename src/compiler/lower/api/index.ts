@@ -3,6 +3,9 @@
 import { manualOf } from "../../../model/components.ts";
 import { diagnostic } from "../../../model/diagnostics.ts";
 import type { SkillFile } from "../../../model/files.ts";
+import type { LoadedSkill } from "../../../model/format.ts";
+import { memoized } from "../../../model/memo.ts";
+import type { Skill } from "../../../model/schema.ts";
 import { uniqueNames } from "../../../model/text/names.ts";
 import { oneLine } from "../../../model/text/shorten.ts";
 import type { Lowering, Section } from "../lowering.ts";
@@ -23,11 +26,27 @@ const ROOM = {
 };
 const MOST_LINES = 460;
 
+interface Reference {
+  section: Section;
+  generated: SkillFile[];
+  /** The parts of the API that it leaves out. */
+  untold: ReadonlySet<string>;
+}
+
 export function describeOperations(lowering: Lowering): Section {
-  const { loaded, generated } = lowering;
-  const { skill } = loaded;
+  const { section, generated, untold } = referenceOf(lowering.loaded);
+  for (const file of generated) lowering.generated.push(file);
+  reportUntold(lowering, untold);
+  return section;
+}
+
+/** It is the same for every target, and most of the work on a large API. */
+const referenceOf = memoized(writeReference);
+
+function writeReference({ skill, resources }: LoadedSkill): Reference {
+  const generated: SkillFile[] = [];
   const { operations = [], extensions } = skill;
-  const folder = freeFolder(loaded.resources);
+  const folder = freeFolder(resources);
   const keep = (files: SkillFile[]): void => {
     for (const file of files) generated.push(file);
   };
@@ -47,7 +66,7 @@ export function describeOperations(lowering: Lowering): Section {
   const isHttp = operations.some(({ http }) => http);
   const servers = isHttp
     ? topic("Servers", "servers.md", describeServers(skill), whereToSend(skill))
-    : moduleNote(lowering);
+    : moduleNote(skill);
   const signIn =
     isHttp &&
     skill.security?.schemes &&
@@ -75,16 +94,15 @@ export function describeOperations(lowering: Lowering): Section {
   };
   const pages = operations.map((operation) => describeOperation(operation, api));
   const [shared, tags] = [new SharedSchemas(api), tagsOf(skill)];
-  const finish = (text: string): Section => {
+  const finish = (text: string): Reference => {
     if (!shared.areAllTold) untold.add("schemas that no request or successful reply uses");
     if (manualOf(skill) !== undefined && Object.keys(objectIn(extensions?.openapi?.info)).length > 1)
       untold.add("the rest of info");
-    reportUntold(lowering, untold);
     const ofApi = ["tags", "externalDocs", "components", ...(manualOf(skill) === undefined ? [] : ["info"])].filter(
       (key) => extensions?.openapi?.[key] !== undefined,
     );
     const told = ["schemas", "servers", "security", ...ofApi.map((key) => `extensions.openapi.${key}`)];
-    return { text: paragraphs(opening, text), fields: told };
+    return { section: { text: paragraphs(opening, text), fields: told }, generated, untold };
   };
 
   if (pages.reduce((length, { text }) => length + text.length, 0) <= ROOM.operations.length) {
@@ -114,8 +132,8 @@ export function describeOperations(lowering: Lowering): Section {
   return finish(text);
 }
 
-function moduleNote({ loaded }: Lowering): string | false {
-  const main = loaded.skill.extensions?.agentium?.main;
+function moduleNote({ extensions }: Skill): string | false {
+  const main = extensions?.agentium?.main;
   return (
     typeof main === "string" &&
     `These are the tools that the JavaScript module ${code(main)} exports. To use one, import the module and call that tool's ${code("execute")} with the inputs. Never make up a result.`
