@@ -20,5 +20,6 @@ export function signatureOf(served: ServedSkill, keys: readonly PublicKey[]): Pr
   const stamps = stampsOf(served);
   const state = run("signatureState", served, served.opened.texts(), keys);
   known.set(served, { stamps, state });
+  state.catch(() => known.delete(served));
   return state;
 }

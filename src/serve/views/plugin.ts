@@ -1,4 +1,6 @@
 // The plugin that a skill lies in, as `convert --to plugin` and `review` see it.
+// Its own files are not served, so no line of theirs is quoted, and no login in them is shown.
+import { maskSecrets } from "../../compiler/bundle/servers/logins.ts";
 import { compileInMemory } from "../../compiler/in-memory.ts";
 import { readSkill } from "../../compiler/read.ts";
 import { manifestOf } from "../../compiler/read-each.ts";
@@ -61,9 +63,14 @@ export async function pluginOf(
     })),
     parts: rowsOf(parts, location),
     review: plugin && !plugin.refusal ? factGroupsOf(await reviewOfParts(plugin), location) : [],
-    messages: inOrder([...found, ...diagnostics].filter(isNews).map((each) => messageOf(each, location))),
+    messages: inOrder([...found, ...diagnostics].filter(isNews).map((each) => messageOf(unquoted(each), location))),
   };
 }
+
+const unquoted = ({ excerpt, actual, message, ...rest }: Diagnostic): Diagnostic => ({
+  ...rest,
+  message: maskSecrets(message),
+});
 
 function rowsOf(fates: readonly PartFate[], folder: string): PluginDetail["parts"] {
   const rows = new Map<string, PluginDetail["parts"][0]>();
@@ -90,5 +97,6 @@ async function reviewOfParts(plugin: Package): Promise<Review> {
     await attempt(undefined, quiet, async () =>
       reviews.push(await reviewOf(await readSubagent(part, plugin, {}, quiet))),
     );
-  return { grants: reviews.flatMap(({ grants }) => grants), restrictions: [] };
+  const grants = reviews.flatMap((review) => review.grants);
+  return { grants: grants.map((each) => ({ ...each, value: maskSecrets(each.value) })), restrictions: [] };
 }

@@ -1,5 +1,6 @@
 // A server's settings are copied into each client's folder, and a marketplace is made to be published.
 import { fail } from "../../../model/diagnostics.ts";
+import { maskLogins } from "../../../model/logins.ts";
 import type { Package } from "../../../model/package.ts";
 import { clientNamed, sourceOf } from "../json-parts.ts";
 import { readServers, type Server, type Template } from "./read.ts";
@@ -10,6 +11,13 @@ const PLACEHOLDER = /your|example|placeholder|changeme|replace|xxxx/i;
 /** Long, in one piece, with letters and digits, and no path. */
 const looksSecret = (text: string): boolean =>
   /^(?:(?:Bearer|Basic|token) )?(?=\S*\d)(?=\S*[a-z])\w[\w+/=.~-]{15,}$/i.test(text) && !PLACEHOLDER.test(text);
+
+const NAMED_VALUE =
+  /(?<=(?:token|secret|passw(?:or)?d|key|authorization|[-_]pat)["']?(?:[=:] ?| )["']?(?:(?:Bearer|Basic) )?)\w[\w+/=.~-]+/gi;
+
+/** Stars out the logins in a command or an address, for a reader who cannot see the file that holds it. */
+export const maskSecrets = (text: string): string =>
+  maskLogins(text).replace(NAMED_VALUE, (value) => (looksSecret(value) ? "********" : value));
 
 /** A variable's place is marked, so that no text with one passes for a login. */
 const textOf = (template: Template): string =>
