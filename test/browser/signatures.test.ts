@@ -35,6 +35,15 @@ test("each skill's state is marked in the list, can be filtered for, and follows
   await textOf(page, "#count").toBe("1 of 4 skills");
 });
 
+test("the one changed skill among 1,000 is found by the filter", async () => {
+  const { root, keys } = signed(Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`s${n}`, "alice"])));
+  writeTree(root, { "s777/SKILL.md": skillMd("s777", "", "Tampered.\n") });
+  const page = await open((await served(root, { keys, watch: false })).url);
+  await page.getByLabel("Show only").selectOption("Signature fails (1)");
+  await textsOf(page, "#skills strong").toEqual(["s777"]);
+  await textOf(page, "#count").toBe("1 of 1,000 skills");
+});
+
 test("without watching, the state is that of the text which is served", async () => {
   const { root, keys } = signed({ ours: "alice" });
   writeTree(root, { "ours/SKILL.md": skillMd("ours", "", "Tampered.\n") });
