@@ -21,6 +21,15 @@ const twins = (more = "") =>
     ]),
   );
 
+// It comes first, so that its request starts a thread.
+test("a thread that ends fails its own request, and not the next", async () => {
+  const { ask, logged } = await handlerFor(twins());
+  process.once("worker", (worker) => worker.terminate());
+  expect((await ask("/api/matrix?skill=large")).status).toBe(500);
+  expect(logged.at(-1).message).toContain("A working thread ended");
+  expect((await ask("/api/matrix?skill=large")).status).toBe(200);
+});
+
 test("a thread gives the replies that the server itself would", async () => {
   const { ask, folder, logged } = await handlerFor({ ...twins(), "shared/guide.md": "The guide.\n" });
   // The thread reads the skill for itself, and must come to the one that is served.

@@ -11,7 +11,7 @@ import { shorten } from "../../model/text/shorten.ts";
 import { ranked } from "../search.ts";
 import { notFound } from "./errors.ts";
 
-export const REPLY_LIMITS = {
+const REPLY_LIMITS = {
   /** A GPT action takes a reply of under 100,000 characters. */
   replyLength: 90_000,
   /** The largest file that is sent in pages or over MCP, which is what an MCP host must take of a skill. */

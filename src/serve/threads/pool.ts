@@ -35,10 +35,8 @@ class Thread {
     const workerData: ThreadData = { results, signal: this.#signal, isCommandLine };
     this.#worker = startThread(script, { workerData, transferList: [results] });
     this.#worker.on("message", (reply: Reply) => this.#take(reply));
-    this.#worker.on("error", (error) => {
-      threads.delete(this);
-      this.#finish?.({ error });
-    });
+    this.#worker.on("error", (error) => this.#end(error));
+    this.#worker.on("exit", () => this.#end(new Error("A working thread ended before its job did.")));
     threads.add(this);
   }
 
@@ -70,6 +68,11 @@ class Thread {
       this.#idle = setTimeout(() => threads.delete(this) && this.#worker.terminate(), IDLE_MS).unref();
       waiting.shift()?.();
     }
+  }
+
+  #end(error: unknown): void {
+    threads.delete(this);
+    this.#finish?.({ error });
   }
 
   #hold(skills: readonly ServedSkill[]): Parcel<Lent> {
