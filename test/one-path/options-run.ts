@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { unzipSync } from "fflate";
-import { CLI } from "../support/cli.ts";
+import { CLI, panskillServer } from "../support/cli.ts";
 import { readTree, scratch, writeTree } from "../support/files.ts";
 import { runInHost } from "../support/host/run.mjs";
 
@@ -82,28 +82,31 @@ function contentOf(path, content) {
 
 /** A command that stays up is asked a few things, and then stopped. */
 async function execute(args, options, visit = async (ask) => ask()) {
-  if (!/^(serve|mcp)$/.test(args[0]) && !args.includes("--watch")) return runInHost({ program: CLI, args, ...options });
-  const child = spawn(process.execPath, [CLI, ...args], options);
-  const said = { stdout: "", stderr: "" };
-  const isUp = new Promise((resolve) => {
-    for (const name of ["stdout", "stderr"]) {
-      child[name].on("data", (chunk) => {
-        said[name] += chunk;
-        if (/Serving \d|Watching |"url": "http/.test(said[name])) resolve(true);
-      });
-    }
-  });
-  const closed = once(child, "close");
-  if (!(await Promise.race([isUp, closed.then(() => false)]))) return { status: child.exitCode, ...said };
+  if (args.includes("--watch")) return watching(args, options);
+  const ask = { serve: askOverHttp, mcp: askOverMcp }[args[0]];
+  if (!ask) return runInHost({ program: CLI, args, ...options });
+  const server = await panskillServer(args, options);
+  if (!server.stop) return server;
 
-  const ask = { serve: () => askOverHttp(said), mcp: () => askOverMcp(child) }[args[0]] ?? (() => {});
-  const replies = await visit(ask, options.cwd, args).finally(() => child.kill());
-  await closed;
-  return { status: "stays up", replies, ...said, ...(args[0] === "mcp" && { stdout: "" }) };
+  const replies = await visit(() => ask(server), options.cwd, args).finally(server.stop);
+  return { ...(await server.ended), status: "stays up", replies, ...(args[0] === "mcp" && { stdout: "" }) };
 }
 
-function askOverHttp({ stdout }) {
-  const [url] = /http:\/\/127\.0\.0\.\d:\d+/.exec(stdout);
+/** Nothing but the end of its process stops a watch. */
+async function watching(args, options) {
+  const child = spawn(process.execPath, [CLI, ...args], options);
+  const said = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].on("data", (chunk) => {
+      said[name] += chunk;
+      if (said[name].includes("Watching ")) child.kill();
+    });
+  }
+  await once(child, "close");
+  return { status: child.killed ? "stays up" : child.exitCode, ...said };
+}
+
+function askOverHttp({ url }) {
   const ask = async (path, headers = {}) => {
     const [response] = await once(get(url + path, { headers }), "response");
     return [response.statusCode, await text(response)];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { lastMemoized } from "../../src/model/memo.ts";
 import { ROOT } from "./files.ts";
-import { runInHost } from "./host/run.mjs";
+import { runInHost, startInHost } from "./host/run.mjs";
 
 export const CLI = join(ROOT, "dist/cli.cjs");
 
@@ -40,6 +40,30 @@ export function panskill(args, { input = "", ...options } = {}) {
 export async function panskillAsync(args, options = {}) {
   const run = runOf(args, options);
   return resultOf(run, await runInHost(run));
+}
+
+/**
+ * Starts `serve` or `mcp`. Once it is up, gives its `stdin`, `stdout`, `url`, `stop` and `ended`.
+ * If it ends before that, gives what `panskill` would.
+ */
+export function panskillServer(args, options = {}) {
+  const { host, ended } = startInHost({ ...runOf(args, options), isServer: true });
+  const { stdin, stdout, stderr } = host;
+  const stop = () => host.kill() && ended;
+  return new Promise((resolve) => {
+    let said = "";
+    const settle = (result) => {
+      for (const stream of [stdout, stderr]) stream.off("data", hear);
+      resolve(result);
+    };
+    const hear = (text) => {
+      said += text;
+      const [isUp, url] = /Serving \d+ skills? over MCP|(?:Serving .* at |"url": ")(http:\S+:\d+)/.exec(said) ?? [];
+      if (isUp) settle({ stdin, stdout, url, stop, ended });
+    };
+    for (const stream of [stdout, stderr]) stream.on("data", hear);
+    ended.then(settle);
+  });
 }
 
 const startThread = lastMemoized(() => new Worker(join(import.meta.dirname, "host/thread.mjs"), { execArgv: [] }));

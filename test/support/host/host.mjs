@@ -20,19 +20,23 @@ function load(file, modules) {
   return module.exports;
 }
 
-process.on("message", ({ program, args, cwd, env, endMark }) => {
+process.on("message", ({ program, args, cwd, env, endMark, isServer }) => {
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, env);
   process.chdir(cwd);
   process.argv = [process.execPath, program, ...args];
-  process.once("beforeExit", () => {
+  const end = () => {
     const status = process.exitCode ?? 0;
     process.exitCode = undefined;
     process.chdir(env.TMPDIR ?? tmpdir());
-    process.channel.ref();
+    process.off("beforeExit", end).channel.ref();
+    if (isServer) process.stdin.unpipe().removeAllListeners("end");
     for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").write(endMark + status);
-  });
+  };
+  process.on("beforeExit", end);
+  // A server calls it once it has closed, after a signal.
+  if (isServer) process.exit = end;
   process.channel.unref();
   load(program, new Map());
 });
-process.on("disconnect", () => process.exit());
+process.on("disconnect", process.exit.bind(process, 0));
