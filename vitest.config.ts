@@ -33,6 +33,8 @@ const project = (name: string, include: string[], timeout: number, more: Project
     testTimeout: timeout,
     hookTimeout: timeout,
     env,
+    // Node loads the built library itself, as it does for a user.
+    server: { deps: { external: [/\/dist\//] } },
     ...more,
   },
 });
