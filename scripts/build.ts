@@ -111,7 +111,7 @@ async function buildLibrary(): Promise<void> {
  * esbuild makes a chunk for each set of commands that share a module, and dozens of small files start slowly.
  * When every other module imports the whole start-up path, that path falls into one chunk.
  */
-function startUpInOneChunk(launcher: string): Plugin {
+function startUpInOneChunk(launcher: string, inputs: Metafile["inputs"]): Plugin {
   const reached = new Set(START_UP);
   for (const file of reached)
     for (const { kind, path } of inputs[file]?.imports ?? [])
@@ -146,22 +146,23 @@ async function buildCommand(launcher: string): Promise<void> {
     minify,
   } satisfies BuildOptions;
   // The first pass only finds what imports what.
-  await bundle(command);
-  for (const { path, text } of await bundle({ ...command, plugins: [scriptsAsText, startUpInOneChunk(launcher)] })) {
-    // Node starts CommonJS much sooner, but esbuild splits only ES modules.
-    const { code } = await transform(withPlainExports(text), {
-      format: "cjs",
-      supported: { "dynamic-import": false },
-      define: { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
-      banner: '"use strict";',
-      minify,
-    });
-    // esbuild escapes no regular expression, and Node reads a file that is all ASCII much sooner.
-    put(
-      path,
-      code.replace(/[^ -~\s]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`),
-    );
-  }
+  const { metafile } = await build({ ...command, bundle: true, minify: false, write: false, metafile: true });
+  const files = await bundle({ ...command, plugins: [scriptsAsText, startUpInOneChunk(launcher, metafile.inputs)] });
+  const texts = await Promise.all(files.map(({ text }) => asCommonJs(text)));
+  for (const [index, { path }] of files.entries()) put(path, texts[index] as string);
+}
+
+/** Node starts CommonJS much sooner, but esbuild splits only ES modules. */
+async function asCommonJs(chunk: string): Promise<string> {
+  const { code } = await transform(withPlainExports(chunk), {
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__filename", "import.meta.dirname": "__dirname" },
+    banner: '"use strict";',
+    minify,
+  });
+  // esbuild escapes no regular expression, and Node reads a file that is all ASCII much sooner.
+  return code.replace(/[^ -~\s]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** The licence of each library that dist/ holds a copy of. */
@@ -177,6 +178,5 @@ function licences(): string {
 
 if (process.argv.includes("--clean")) rmSync("dist", { recursive: true, force: true });
 await generate();
-await buildLibrary();
-await buildCommand("src/cli/cli.ts");
+await Promise.all([buildLibrary(), buildCommand("src/cli/cli.ts")]);
 put("dist/THIRD-PARTY-LICENSES.txt", licences());

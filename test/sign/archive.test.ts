@@ -1,6 +1,6 @@
 import { linkSync, readFileSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { Zip, ZipDeflate } from "fflate";
+import { Zip, ZipDeflate, ZipPassThrough } from "fflate";
 import { Header } from "tar/header";
 import { describe, expect, test } from "vitest";
 import { memoryFile } from "../../src/core.ts";
@@ -17,11 +17,11 @@ const BUILDERS = {
     });
     return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
   },
-  zip: (entries) => {
+  zip: (entries, { Entry = ZipDeflate } = {}) => {
     const parts = [];
     const zip = new Zip((_, part) => parts.push(part));
     for (const [path, target] of entries) {
-      const entry = Object.assign(new ZipDeflate(path), { os: 3, attrs: (target ? 0o120777 : 0o100644) * 2 ** 16 });
+      const entry = Object.assign(new Entry(path), { os: 3, attrs: (target ? 0o120777 : 0o100644) * 2 ** 16 });
       zip.add(entry);
       entry.push(Buffer.from(target ?? "text"), true);
     }
@@ -78,9 +78,10 @@ describe.each(["zip", "tgz"])("a %s", (kind) => {
   });
 
   test("is refused past the limit of files", () => {
-    expect(
-      refusalOf(BUILDERS[kind](Array.from({ length: 20_001 }, (_, at) => [`${at}`, kind === "tgz" ? "" : undefined]))),
-    ).toMatch(/^limit-exceeded/);
+    const entries = Array.from({ length: 20_001 }, (_, at) => [`${at}`]);
+    // Each deflated entry would take its own window of 100 kB to write.
+    const bytes = kind === "zip" ? BUILDERS.zip(entries, { Entry: ZipPassThrough }) : BUILDERS.tgz(entries);
+    expect(refusalOf(bytes)).toMatch(/^limit-exceeded/);
   });
 
   test("by the system's own program verifies with its links, but not with a file beside the skill", async () => {

@@ -1,30 +1,28 @@
 // Signs as OpenSSF Model Signing does, with keys and chains that openssl makes.
 import { createHash, createPublicKey, sign, X509Certificate } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { writeTree } from "../support/tree.ts";
 import { run } from "./support.ts";
-
-const folder = mkdtempSync(join(tmpdir(), "panskill-test-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-writeFileSync(join(folder, "bare.cnf"), "[req]\ndistinguished_name=names\n[names]\n");
 
 export const AUTHORITY = ["basicConstraints=critical,CA:TRUE", "keyUsage=critical,keyCertSign"];
 export const SIGNING = ["keyUsage=critical,digitalSignature"];
 
-let count = 0;
-
 /** A certificate under `issuer`, or else its own. */
 export function certificate(name, extensions, issuer = undefined, curve = "P-256", days = 30) {
-  const stem = `${count++}`;
-  const args = `req -x509 -config bare.cnf -nodes -days ${days} -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout ${stem}.key`;
-  const signedBy = issuer ? ["-CA", `${issuer.stem}.pem`, "-CAkey", `${issuer.stem}.key`] : [];
+  const folder = writeTree(mkdtempSync(join(tmpdir(), "panskill-test-")), {
+    "bare.cnf": "[req]\ndistinguished_name=names\n[names]\n",
+    ...(issuer && { "issuer.pem": issuer.pem, "issuer.key": issuer.key }),
+  });
+  const args = `req -x509 -config bare.cnf -nodes -days ${days} -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout own.key`;
+  const signedBy = issuer ? ["-CA", "issuer.pem", "-CAkey", "issuer.key"] : [];
   const added = extensions.flatMap((each) => ["-addext", each]);
-  run(folder, "openssl", ...args.split(" "), "-out", `${stem}.pem`, "-subj", `/CN=${name}`, ...signedBy, ...added);
-  const [key, pem] = ["key", "pem"].map((ending) => readFileSync(join(folder, `${stem}.${ending}`), "utf8"));
+  run(folder, "openssl", ...args.split(" "), "-out", "own.pem", "-subj", `/CN=${name}`, ...signedBy, ...added);
+  const [key, pem] = ["own.key", "own.pem"].map((file) => readFileSync(join(folder, file), "utf8"));
+  rmSync(folder, { recursive: true });
   const pub = createPublicKey(key).export({ type: "spki", format: "pem" });
-  return { stem, key, pem, pub, hash: { "P-256": "sha256", "P-384": "sha384", "P-521": "sha512" }[curve], issuer };
+  return { key, pem, pub, hash: { "P-256": "sha256", "P-384": "sha384", "P-521": "sha512" }[curve], issuer };
 }
 
 const sha256 = (data) => createHash("sha256").update(data).digest("hex");
