@@ -1,26 +1,31 @@
 // Signs as OpenSSF Model Signing does, with keys and chains that openssl makes.
 import { createHash, createPublicKey, sign, X509Certificate } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeTree } from "../support/tree.ts";
+import { readTree, writeTree } from "../support/files.ts";
 import { run } from "./support.ts";
 
 export const AUTHORITY = ["basicConstraints=critical,CA:TRUE", "keyUsage=critical,keyCertSign"];
 export const SIGNING = ["keyUsage=critical,digitalSignature"];
 
+/** Gives the files of a folder in which openssl ran, beside a given certificate. Test files call it outside tests too. */
+function openssl({ pem = "", key = "" } = {}, args = []) {
+  const folder = mkdtempSync(join(tmpdir(), "panskill-test-"));
+  writeTree(folder, { "bare.cnf": "[req]\ndistinguished_name=names\n[names]\n", "given.pem": pem, "given.key": key });
+  run(folder, "openssl", ...args);
+  const files = readTree(folder);
+  rmSync(folder, { recursive: true });
+  return files;
+}
+
 /** A certificate under `issuer`, or else its own. */
 export function certificate(name, extensions, issuer = undefined, curve = "P-256", days = 30) {
-  const folder = writeTree(mkdtempSync(join(tmpdir(), "panskill-test-")), {
-    "bare.cnf": "[req]\ndistinguished_name=names\n[names]\n",
-    ...(issuer && { "issuer.pem": issuer.pem, "issuer.key": issuer.key }),
-  });
-  const args = `req -x509 -config bare.cnf -nodes -days ${days} -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout own.key`;
-  const signedBy = issuer ? ["-CA", "issuer.pem", "-CAkey", "issuer.key"] : [];
+  const args = `req -x509 -config bare.cnf -nodes -days ${days} -newkey ec -pkeyopt ec_paramgen_curve:${curve} -keyout new.key`;
+  const signedBy = issuer ? ["-CA", "given.pem", "-CAkey", "given.key"] : [];
   const added = extensions.flatMap((each) => ["-addext", each]);
-  run(folder, "openssl", ...args.split(" "), "-out", "own.pem", "-subj", `/CN=${name}`, ...signedBy, ...added);
-  const [key, pem] = ["own.key", "own.pem"].map((file) => readFileSync(join(folder, file), "utf8"));
-  rmSync(folder, { recursive: true });
+  const made = openssl(issuer, [...args.split(" "), "-out", "new.pem", "-subj", `/CN=${name}`, ...signedBy, ...added]);
+  const { "new.key": key, "new.pem": pem } = made;
   const pub = createPublicKey(key).export({ type: "spki", format: "pem" });
   return { key, pem, pub, hash: { "P-256": "sha256", "P-384": "sha384", "P-521": "sha512" }[curve], issuer };
 }
@@ -54,10 +59,8 @@ export function bundleOf(files, signer, { ignore = [], material = undefined, alg
 }
 
 /** The same authority, name and key, for longer. */
-export function renewed({ stem }, days) {
-  run(folder, "openssl", ...`x509 -in ${stem}.pem -signkey ${stem}.key -days ${days} -out renewed.pem`.split(" "));
-  return readFileSync(join(folder, "renewed.pem"), "utf8");
-}
+export const renewed = (given, days) =>
+  openssl(given, `x509 -in given.pem -signkey given.key -days ${days} -out new.pem`.split(" "))["new.pem"];
 
 export const byKey = ({ pub }) => ({ material: { publicKey: { hint: sha256(pub) } } });
 export const keyless = (signer) => ({ material: { certificate: chainOf(signer)[0] } });
