@@ -17,15 +17,14 @@ import type { SkillArguments } from "./activation.ts";
 import { failTyped, typed } from "./errors.ts";
 import { type Instructions, instructionsOf } from "./instructions.ts";
 import { readMetadata } from "./metadata.ts";
-import { openerOf } from "./opener.ts";
+import { type OpenOptions, openerOf } from "./opener.ts";
 import { checkRelative, failOnEscape, resolveResourcePath, resourceOf } from "./resources.ts";
 import type { Grant } from "./trust.ts";
 import type { RegisteredToolDeclaration, SkillContent, SkillInfo, SkillOrigin, SkillResource } from "./types.ts";
 
-export interface EntryOptions extends Omit<ReadOptions, "trusted">, Grant {
+export interface EntryOptions extends Omit<ReadOptions, "trusted">, Grant, OpenOptions {
   toolkit: Toolkit;
   followSymlinks?: boolean;
-  refRoot?: string;
   /** Describes the skill as its files do, without the restrictions that it has for some targets only. */
   asWritten?: boolean;
   /** Gives the skill as it may go without its plugin's guards, which a program does not run. */
@@ -71,7 +70,7 @@ export class RegisteredSkill {
     const source = withKind(given);
     this.location = source.location;
     this.file = manifestOf(source);
-    this.open = openerOf(source, origin, options.refRoot);
+    this.open = openerOf(source, origin, options);
     this.#options = options;
     this.#stamps = stamps ? [stamps] : [];
     const metadata = readMetadata(source, origin, options, stamps);

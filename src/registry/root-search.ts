@@ -24,6 +24,7 @@ const UNREAD = memoryFile("", "");
 
 export class RootSearch {
   readonly #root: ResolvedRoot;
+  readonly #tops = new Map<string, Folder>();
   readonly #options: SearchOptions;
   #entries: RegisteredSkill[] = [];
   /** The folders between the root and its skills. */
@@ -37,6 +38,7 @@ export class RootSearch {
 
   search(report: Report): RegisteredSkill[] {
     const moment = Date.now();
+    this.#tops.clear();
     const unchanged = this.#surroundings.areCurrent ? this.#entries.filter(({ isCurrent }) => isCurrent) : [];
     if (unchanged.length < this.#entries.length || !this.#between.areCurrent)
       this.#walk(new Map(unchanged.map((entry) => [entry.location, entry])), moment, report);
@@ -52,7 +54,7 @@ export class RootSearch {
       this.#between.spoil();
       report(found);
     };
-    const options = { ...this.#options, apart: apartFromPlugins() };
+    const options = { ...this.#options, apart: apartFromPlugins(), tops: this.#tops };
     const read = (found: SkillSource): RegisteredSkill => {
       const source = verify?.(found) ?? found;
       const stamps = verify ? new Stamps(moment).addSkill(source) : new Stamps(moment);

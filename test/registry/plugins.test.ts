@@ -39,3 +39,18 @@ test("a refresh notices a new guard", async () => {
   registry.refresh();
   expect(registry.getSkill("a").allowedTools).toBeUndefined();
 });
+
+test("the skills that others call are looked for once until the next refresh, and their edits do no harm", () => {
+  const caller = (name) => [`kit/skills/${name}/SKILL.md`, skillMd(name, "", "Run /kit:b, then /kit:late.\n")];
+  const cwd = scratch({ ...PLUGIN, ...Object.fromEntries(["x", "y", "z"].map(caller)) });
+  const registry = createSkillRegistry({ roots: [join(cwd, "kit/skills")] });
+  const before = registry.loadSkill("x").body;
+  writeTree(cwd, {
+    "kit/skills/late/SKILL.md": skillMd("late"),
+    "kit/skills/b/SKILL.md": skillMd("b", "allowed-tools: Bash", "A much longer text than it had.\n"),
+  });
+  expect(registry.loadSkill("y").body).toBe(before);
+  registry.refresh();
+  expect(before).toContain("kit:late");
+  for (const name of ["x", "z"]) expect(registry.loadSkill(name).body).not.toContain("kit:late");
+});

@@ -148,7 +148,8 @@ export function skillIn(
   };
 }
 
-export const outsideIn = (folder: Folder, manifest = "SKILL.md"): Outside => outsideOf(folder, manifest, neighbourIn);
+export const outsideIn = (folder: Pick<Folder, "bounds">, manifest = "SKILL.md"): Outside =>
+  outsideOf(folder, manifest, neighbourIn);
 
 function neighbourIn(folder: Folder): SkillSource | undefined {
   return unlessFaulty(() => {

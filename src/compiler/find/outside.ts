@@ -15,7 +15,7 @@ import { upFrom } from "./tree.ts";
 const surveys = new WeakMap<Folder, Survey>();
 
 /** `skillAt` gives the skill that a folder is, if any. */
-export function outsideOf(folder: Folder, manifest: string, skillAt: SkillAt): Outside {
+export function outsideOf(folder: Pick<Folder, "bounds">, manifest: string, skillAt: SkillAt): Outside {
   const asked = new Set<string>();
   let view: View | undefined;
   const open = (): View => {
