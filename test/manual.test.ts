@@ -57,7 +57,9 @@ test("each flag that a message or a hint names exists", () => {
       .filter((literal) => !literal.startsWith("/") && literal.includes(" "))
       .map((literal) => literal.slice(1, -1).replaceAll("\\`", "`"));
   const faults = filesIn("src", ".ts").flatMap((file) =>
-    sentences(text(file).replace(FOR_OTHERS, "")).flatMap((sentence) => unknownFlags(sentence).map((flag) => `${file}: ${flag}`)),
+    sentences(text(file).replace(FOR_OTHERS, "")).flatMap((sentence) =>
+      unknownFlags(sentence).map((flag) => `${file}: ${flag}`),
+    ),
   );
   expect(faults).toEqual([]);
 });

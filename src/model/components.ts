@@ -44,7 +44,7 @@ export function writtenOut<T extends Pick<Operation, "http">>(operation: T, skil
 }
 
 /** A part of a document, with each component that it refers to in its place. */
-export function withComponents<T>(part: T, components: Components): T {
+function withComponents<T>(part: T, components: Components): T {
   if (Array.isArray(part)) return part.map((item) => withComponents(item, components)) as T;
   if (!isObject(part)) return part;
   const component = componentAt(part.$ref, components);

@@ -31,7 +31,7 @@ export const sharedName = ({ $ref }: JsonObject): string | undefined =>
 type Shared = Record<string, JsonObject> | undefined;
 
 /** Visits every schema of a tree, the outermost first. */
-export function visitSchema(schema: JsonObject, visit: (schema: JsonObject) => void): void {
+function visitSchema(schema: JsonObject, visit: (schema: JsonObject) => void): void {
   visit(schema);
   for (const keyword in schema) {
     const value = schema[keyword];

@@ -19,7 +19,7 @@ export const partsIn = ({ packages }: SourceFolder, kind: Part["kind"]): Part[] 
   packages.flatMap(({ parts }) => parts.filter((part) => part.kind === kind && isAuthored(part.source)));
 
 /** Faults are left to `check` and `build`. */
-export async function sourceAt(folder: string, all = true): Promise<SourceFolder> {
+async function sourceAt(folder: string, all = true): Promise<SourceFolder> {
   const { skills, packages } = await openSources([folder], { all }, () => {});
   return { folder, skills: skills.filter(isAuthored), packages };
 }

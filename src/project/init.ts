@@ -19,7 +19,7 @@ import { detectTargets } from "./init-targets.ts";
 import { planFolders } from "./plan/routes.ts";
 import { ignoredFolders, RUNTIME_FOLDERS } from "./sources.ts";
 
-export const SCHEMA_FILE = "panskill.schema.json";
+const SCHEMA_FILE = "panskill.schema.json";
 
 export interface InitOptions {
   /** Targets, apart by commas, in place of those that are found. */

@@ -28,7 +28,7 @@ export const partFate = ({ kind, source }: Part, target: string, fate: PartFate[
 export const isShipped = (fate: PartFate["fate"]): boolean => fate !== "left-out" && fate !== "refused";
 
 /** Such as `2 subagents, 1 file of hooks`. */
-export function namedParts(parts: readonly { kind: PartKind }[]): string {
+function namedParts(parts: readonly { kind: PartKind }[]): string {
   const counted = Object.entries(NOUNS).flatMap(([kind, noun]) => {
     const count = parts.filter((part) => part.kind === kind).length;
     const [head = "", ...rest] = noun.split(" of ");

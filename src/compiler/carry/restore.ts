@@ -128,7 +128,7 @@ function inOrder(skill: Skill, order: string[] | undefined): Skill {
 /** The one file that a writer ever changes. A carry file has no business rewriting a script. */
 const CHANGEABLE = "agents/openai.yaml";
 
-export function restoreFiles(resources: SkillFile[], entry: Carry["files"], trusted: boolean): SkillFile[] {
+function restoreFiles(resources: SkillFile[], entry: Carry["files"], trusted: boolean): SkillFile[] {
   if (!entry) return resources;
   const kept = resources.filter(
     (file) =>

@@ -40,7 +40,7 @@ export const mainType = (content: JsonObject): string | undefined =>
 const NAMED_BY_THE_AUTHOR = ["headers", "parameters", "requestBodies", "responses", "links", "callbacks", "examples"];
 
 /** Keys whose values are the author's data, in which `schema` and `$ref` mean nothing. */
-export const holdsData = (key: string, parentKey: string): boolean =>
+const holdsData = (key: string, parentKey: string): boolean =>
   (key === "example" || key === "value" || key.startsWith("x-")) && !NAMED_BY_THE_AUTHOR.includes(parentKey);
 
 /** Maps each Schema Object in a part of a document that is no schema itself. */

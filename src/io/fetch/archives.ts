@@ -48,7 +48,7 @@ export async function cachedBytes(
   return fetched;
 }
 
-export const refuseChanged = (shown: string, expected: string): never =>
+const refuseChanged = (shown: string, expected: string): never =>
   fail("integrity-mismatch", `${shown} does not have the digest that was stated for it.`, {
     expected,
     hint: "It was changed after it was published or locked.",

@@ -3,7 +3,7 @@ import type { HookDialect } from "../../../model/plugin-clients.ts";
 import type { Hook } from "./read.ts";
 
 /** Stands for the tools of MCP servers, under Claude Code's names. */
-export const MCP_TOOLS = "mcp__*";
+const MCP_TOOLS = "mcp__*";
 
 const NAME_LIST = /^[\w\s,|-]+$/;
 
