@@ -14,8 +14,9 @@ import { FOLDER_SLOT } from "../lower/syntax.ts";
 import { isCommandPath, isWithin, leaves } from "./paths.ts";
 import { placesFor, spelled } from "./placing.ts";
 import { type Rewritten, recordOf, withPathsInRules } from "./record.ts";
+import { isCall, manifestAt, type OtherSkill, type Reference, type Text } from "./reference.ts";
 import { subagentCallFor } from "./subagents.ts";
-import { isCall, manifestAt, type OtherSkill, type Reference, type Surroundings, type Text } from "./surroundings.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { BODY, isSkillMd } from "./texts.ts";
 
 export const SKILL_FOLDER = "${CLAUDE_SKILL_DIR}";
@@ -43,8 +44,9 @@ export function follow(
 ): Followed {
   const landings = new Map<OtherSkill, Landing>();
   const landingAt = (path: string): (Landing & { path: string }) | undefined => {
-    const other = around.skillAt(path);
-    if (other && !landings.has(other)) landings.set(other, landingOf(other, around.read(other), target, travel));
+    const other = around.neighbours.skillAt(path);
+    if (other && !landings.has(other))
+      landings.set(other, landingOf(other, around.neighbours.read(other), target, travel));
     return other && { ...(landings.get(other) as Landing), path: other.path };
   };
   const brought = travel.subagent === "in-plugin" ? [] : around.reach(({ to }) => !landingAt(to)?.isBeside);
@@ -54,8 +56,8 @@ export function follow(
     const name = landingAt(to)?.name ?? nameFor(loaded.skill.name, target);
     // How a skill is started is only told to its user, who knows the runtime's way.
     if (to === "" && was === `/${name}`) return was;
-    const other = around.skillAt(to);
-    const called = to === "" ? loaded : other && around.read(other);
+    const other = around.neighbours.skillAt(to);
+    const called = to === "" ? loaded : other && around.neighbours.read(other);
     if (form === "call" && target.commands?.areKept && called?.source.command !== undefined)
       return `/${called.ownName === undefined ? called.source.command : name}`;
     const call = form === "call" ? (target.call ?? "/{name}") : "{name}";
@@ -100,7 +102,9 @@ export function follow(
       const message = `${was} does not land beside the skill, and cannot come along: it is restricted, or is not there.`;
       const hint =
         "Convert the two skills together for a runtime that takes both, or move what they share into a file.";
-      report(diagnostic("reference-broken", message, { ...around.placeOf(home, text, start), path: "body", hint }));
+      report(
+        diagnostic("reference-broken", message, { ...around.scanner.placeOf(home, text, start), path: "body", hint }),
+      );
       return edit;
     });
     return { text, references, edits, result: applyEdits(text, edits) };
@@ -129,10 +133,12 @@ export function follow(
   const resources = [...loaded.resources.map(edited), ...included.values()].sort(byPath);
   const { result: body = loaded.skill.body, edits = [] } = changed.get(BODY) ?? {};
   const moved = edits.map(({ start, end, text }): [string, string] => [loaded.skill.body.slice(start, end), text]);
-  const met = [...texts.values()].flatMap(({ references }) => references.flatMap(({ to }) => around.skillAt(to) ?? []));
+  const met = [...texts.values()].flatMap(({ references }) =>
+    references.flatMap(({ to }) => around.neighbours.skillAt(to) ?? []),
+  );
   const skills = met.map((other) => ({
     path: other.path,
-    name: nameOf(other, around.read(other)),
+    name: nameOf(other, around.neighbours.read(other)),
     folder: (landingAt(other.path) as Landing).folder,
   }));
   return {
@@ -204,7 +210,7 @@ function tell(
       [...new Set(made.map((edit) => `${text.slice(edit.start, edit.end)} is now ${edit.text}`))],
       3,
     );
-    const at = around.placeOf(home, text, made[0]?.start ?? 0);
+    const at = around.scanner.placeOf(home, text, made[0]?.start ?? 0);
     report(diagnostic("instructions-rewritten", `${shown}.`, { ...at, path: "body" }));
     fates.push({
       field: home === BODY ? "body" : `files.${home}`,

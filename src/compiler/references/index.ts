@@ -3,9 +3,10 @@
 import type { SkillFile } from "../../model/files.ts";
 import type { LoadedSkill, Neighbour } from "../../model/format.ts";
 import { follow } from "./follow.ts";
+import type { NeighbourReader } from "./neighbours.ts";
 import { type ReferenceRecord, undo } from "./record.ts";
 import { subagentsCalled } from "./subagents.ts";
-import { type NeighbourReader, Surroundings } from "./surroundings.ts";
+import { Surroundings } from "./surroundings.ts";
 
 export interface Finding {
   /** From `referringTexts`. */
@@ -28,15 +29,15 @@ export function withReferences(asRead: LoadedSkill, { texts, record, trusted, re
   if (around.own.size === 0) return loaded;
 
   // What another skill refers to is that skill's need.
-  const shared = around.reach(({ to }) => !around.skillAt(to));
+  const shared = around.reach(({ to }) => !around.neighbours.skillAt(to));
   const references = [...around.own.values(), ...shared.flatMap((file) => around.textOf(file) ?? [])].flatMap(
     (text) => text.references,
   );
-  const skills = new Set<Neighbour>(references.flatMap(({ to }) => around.skillAt(to)?.neighbour ?? []));
+  const skills = new Set<Neighbour>(references.flatMap(({ to }) => around.neighbours.skillAt(to)?.neighbour ?? []));
   const filesWithout = (isBeside: (other: Neighbour) => boolean): SkillFile[] =>
     around
       .reach(({ to }) => {
-        const other = around.skillAt(to)?.neighbour;
+        const other = around.neighbours.skillAt(to)?.neighbour;
         return !other || !isBeside(other);
       })
       .filter((file) => around.isOutside(file));

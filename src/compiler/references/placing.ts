@@ -5,7 +5,7 @@ import { collisionKey, folderOf, pathFrom } from "../../model/paths.ts";
 import { pathOf, unescaped } from "./links.ts";
 import { rootOf } from "./mentions.ts";
 import { resolve } from "./paths.ts";
-import type { Reference } from "./surroundings.ts";
+import type { Reference } from "./reference.ts";
 import { isSkillMd } from "./texts.ts";
 
 /** The folder in a skill for the files that came along. */

@@ -13,7 +13,8 @@ import { fileFingerprint } from "../carry/create.ts";
 import type { Carry } from "../carry/schema.ts";
 import { isMarkdown } from "./links.ts";
 import { isCommandPath, leaves, resolve } from "./paths.ts";
-import type { Reference, Remembered, Text } from "./surroundings.ts";
+import type { Reference, Text } from "./reference.ts";
+import type { Remembered } from "./surroundings.ts";
 import { BODY, isSkillMd, textOf } from "./texts.ts";
 
 export type ReferenceRecord = NonNullable<Carry["references"]>;

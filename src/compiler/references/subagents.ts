@@ -4,7 +4,7 @@ import type { LoadedSkill } from "../../model/format.ts";
 import type { Package, Part } from "../../model/package.ts";
 import type { Target } from "../../model/target.ts";
 import { type Callable, keyedCalls, subagentName, subagentsOf } from "../subagents/client.ts";
-import type { Reference } from "./surroundings.ts";
+import type { Reference } from "./reference.ts";
 import { hasAliasedSubagents } from "./texts.ts";
 
 /** `plugin:name` or `plugin:folder:name`. Some authors double the colon. */
