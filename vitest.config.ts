@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
-import type { ProjectConfig } from "vitest/node";
+import { BaseSequencer, type ProjectConfig, type TestSpecification } from "vitest/node";
 
 // Tests leave the user's own cache alone.
 const cache = resolve(".cache/tests");
@@ -39,10 +39,23 @@ const project = (name: string, include: string[], timeout: number, more: Project
   },
 });
 
+/** Short files that run long. A first run goes by size, and would leave them to the end, with the other cores idle. */
+const LONG =
+  /(one-path\/(options|rules)|carry\/roundtrip|test\/(limits|docs)|serve\/mcp|guide|registry\/agent)\.test\.ts$/;
+
+class LongFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    // Each project stays in one piece, since a change of project starts a new worker.
+    const rank = ({ project, moduleId }: TestSpecification) => Number(project.name === "unit" && !LONG.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
+    sequence: { sequencer: LongFirst },
     projects: [
       project("unit", ["test/**/*.test.ts"], 60_000, { ...local, exclude: ELSEWHERE, isolate: false }),
       project("mocking", MOCKING, 60_000, local),

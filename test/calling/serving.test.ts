@@ -10,6 +10,7 @@ import { EXAMPLES, handlerFor, start } from "../serve/support.ts";
 import { CLI, panskill } from "../support/cli.ts";
 import { api } from "../support/compile.ts";
 import { scratch, skillMd, writeTree } from "../support/files.ts";
+import { withMcpClient } from "../support/servers.ts";
 import { callerOf, loopbackApi, SECRET, SIGNED_IN, sendJson } from "./support.ts";
 
 const env = { PANSKILL_AUTH_WEATHER_GPT_TOKEN: SECRET };
@@ -45,6 +46,8 @@ const overStdio = (args, more = {}) =>
     }),
   );
 
+const asked = (args, cwd, ask) => withMcpClient(args, { cwd, env: { ...env, PANSKILL_CACHE_DIR: scratch() } }, ask);
+
 describe("mcp", () => {
   test("a client picks a skill, reads a file and calls the API", async () => {
     const { folder, requests } = await weather();
@@ -71,7 +74,7 @@ describe("mcp", () => {
   test("only the chosen operations can be called, also where a config makes two skills of one API", async () => {
     const { folder } = await weather();
     const toolsUnder = async (...flags) =>
-      (await (await overStdio([".", "--call-apis", ...flags], { cwd: folder })).listTools()).tools
+      (await asked([".", "--call-apis", ...flags], folder, (client) => client.listTools())).tools
         .slice(3)
         .map(({ name }) => name);
     expect(await toolsUnder("--operation", "GET *")).toEqual([FORECAST.name]);
@@ -103,11 +106,12 @@ describe("mcp", () => {
     const { folder, url, requests } = await weather();
     for (const command of ["pack weather-gpt --unsigned -o w.zip", "add ./w.zip --allow-unsigned --to claude"])
       expect(panskill(command, { cwd: folder })).toMatchObject({ status: 0 });
+    const forecast = (...args) => asked(args, folder, (client) => client.callTool(FORECAST));
     for (const root of [["w.zip", "--allow-unsigned"], [".claude/skills"], [".claude/skills/weather-gpt"]]) {
-      const refused = await (await overStdio([...root, "--call-apis"], { cwd: folder })).callTool(FORECAST);
+      const refused = await forecast(...root, "--call-apis");
       expect(refused).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("--allow-origin") }] });
       expect(requests).toEqual([]);
-      await (await overStdio([...root, "--call-apis", "--allow-origin", url], { cwd: folder })).callTool(FORECAST);
+      await forecast(...root, "--call-apis", "--allow-origin", url);
       expect(requests.splice(0)).toMatchObject([{ headers: { authorization: `Bearer ${SECRET}` } }]);
     }
   });

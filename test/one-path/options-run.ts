@@ -19,7 +19,7 @@ import { runInHost } from "../support/host/run.mjs";
 export function runner(env = {}) {
   const top = scratch();
   const runs = new Map();
-  const limit = limiter(availableParallelism() + 1);
+  const limit = limiter(availableParallelism());
 
   function run(steps, { round = 0, visit = undefined } = {}) {
     const key = JSON.stringify([steps, round, Boolean(visit)]);

@@ -3,17 +3,14 @@
 
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { onTestFinished } from "vitest";
 import { compileFiles } from "../../src/core.ts";
 import { compile, convert } from "../../src/index.ts";
 import { createSkillRegistry, loadSkills } from "../../src/registry.ts";
 import { unpackArchive } from "../../src/sign.ts";
 import { handlerFor, replyOf } from "../serve/support.ts";
-import { panskill, panskillServer } from "../support/cli.ts";
+import { panskill } from "../support/cli.ts";
 import { readTree, scratch, writeTree } from "../support/files.ts";
+import { hostedServer, withMcpClient } from "../support/servers.ts";
 
 const FOLDERS = { claude: ".claude/skills", copilot: ".github/skills", codex: ".agents/skills" };
 
@@ -136,13 +133,6 @@ const overHttp = (ask) =>
     return (await ask(routes[tool])).json;
   });
 
-async function serving(command, root, flags) {
-  const server = await panskillServer([command, join(root, "skills"), "--no-watch", ...flags]);
-  if (!server.stop) throw new Error(server.stderr);
-  onTestFinished(server.stop);
-  return server;
-}
-
 /** The ways that hand a skill to a client that is not known. */
 export const SERVING = {
   "createSkillRegistry()"(root, { key }) {
@@ -154,17 +144,20 @@ export const SERVING = {
   "createSkillHandler()": async (root, { key }) =>
     overHttp((await handlerFor(join(root, "skills"), { verifyKey: key })).ask),
   async serve(root, options) {
-    const { url } = await serving("serve", root, ["--port", "0", ...flagsOf(options)]);
+    const { url } = await hostedServer([
+      "serve",
+      join(root, "skills"),
+      "--no-watch",
+      "--port",
+      "0",
+      ...flagsOf(options),
+    ]);
     return overHttp(async (path) => replyOf(await fetch(url + path)));
   },
-  async mcp(root, options) {
-    const { stdin, stdout } = await serving("mcp", root, flagsOf(options));
-    const client = new Client({ name: "test", version: "1.0.0" });
-    // The client's own transport would start a process. This one only frames lines, alike in both directions.
-    await client.connect(new StdioServerTransport(stdout.pipe(new PassThrough()), stdin));
-    onTestFinished(() => client.close().then(() => stdout.unpipe().resume()));
-    return throughTools(async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent);
-  },
+  mcp: (root, options) =>
+    withMcpClient([join(root, "skills"), "--no-watch", ...flagsOf(options)], {}, (client) =>
+      throughTools(async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent),
+    ),
 };
 
 export const READING = {

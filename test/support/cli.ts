@@ -49,7 +49,7 @@ export async function panskillAsync(args, options = {}) {
 export function panskillServer(args, options = {}) {
   const { host, ended } = startInHost({ ...runOf(args, options), isServer: true });
   const { stdin, stdout, stderr } = host;
-  const stop = () => host.kill() && ended;
+  const stop = lastMemoized(() => host.kill() && ended);
   return new Promise((resolve) => {
     let said = "";
     const settle = (result) => {

@@ -6,7 +6,9 @@ import { once } from "node:events";
 const idle = { ignore: [], pipe: [] };
 
 function startHost(stdin) {
-  const host = fork(new URL("host.mjs", import.meta.url), { execArgv: [], stdio: [stdin, "pipe", "pipe", "ipc"] });
+  // Each run leaves all its modules behind, and with more room they die young.
+  const execArgv = ["--min-semi-space-size=32", "--max-semi-space-size=32"];
+  const host = fork(new URL("host.mjs", import.meta.url), { execArgv, stdio: [stdin, "pipe", "pipe", "ipc"] });
   for (const stream of [host.stdout, host.stderr]) stream.setEncoding("utf8");
   return host;
 }
