@@ -9,7 +9,7 @@ import type { SkillOrigin } from "./types.ts";
 
 export interface OpenOptions {
   refRoot?: string;
-  /** The folders in which skills look for others by name, by their real paths. Whoever searches again clears it. */
+  /** The folders in which skills look for others, by their real paths. Whoever searches again clears it. */
   tops?: Map<string, Folder>;
 }
 
@@ -34,26 +34,19 @@ export function openerOf(
         ? withKind(skillInFile(folder, name, { config }))
         : skillIn(folder, { name, format }, { config });
     // Only the search sees what lies above the skill: the record of an output, and its plugin.
-    const outside = tops && opened.outside && sharingNames(opened.outside, folder, name, tops);
+    const outside = tops && opened.outside && sharedOutside(folder, name, tops);
     return { ...opened, ...defined({ writtenBy, takenFrom, dialect, outside }) };
   };
 }
 
-/** Finding a skill by its name reads all that lie beside it, which must not happen again for each of them. */
-function sharingNames(outside: Outside, folder: DiskFolder, manifest: string, tops: Map<string, Folder>): Outside {
+/** Finding a neighbour lists all that lie beside it, which must not happen again, nor be kept, for each of them. */
+function sharedOutside(folder: DiskFolder, manifest: string, tops: Map<string, Folder>): Outside {
   function bounds() {
     const { top, path } = folder.bounds();
     if (!tops.has(top.realPath)) tops.set(top.realPath, top);
     return { top: tops.get(top.realPath) as Folder, path };
   }
-  const { asked, skillCalled } = outsideIn({ bounds }, manifest);
-  return {
-    ...outside,
-    get asked() {
-      return new Set([...outside.asked, ...asked]);
-    },
-    skillCalled,
-  };
+  return outsideIn({ bounds }, manifest);
 }
 
 /** A closure inside `openerOf` would keep the source alive for the other one too. */

@@ -54,3 +54,18 @@ test("the skills that others call are looked for once until the next refresh, an
   expect(before).toContain("kit:late");
   for (const name of ["x", "z"]) expect(registry.loadSkill(name).body).not.toContain("kit:late");
 });
+
+test("the skills that others link to are listed once too, and not for each link", () => {
+  const linker = (name) => [
+    `skills/${name}/SKILL.md`,
+    skillMd(name, "", "See [it](../b/SKILL.md), [and](../late/SKILL.md).\n"),
+  ];
+  const cwd = scratch({ "skills/b/SKILL.md": skillMd("b"), ...Object.fromEntries(["x", "y"].map(linker)) });
+  const registry = createSkillRegistry({ roots: [join(cwd, "skills")] });
+  const before = registry.loadSkill("x").body;
+  writeTree(cwd, { "skills/late/SKILL.md": skillMd("late") });
+  expect(before).toContain("included/b/");
+  expect(registry.loadSkill("y").body).toBe(before);
+  registry.refresh();
+  expect(registry.loadSkill("y").body).toContain("included/late/");
+});
