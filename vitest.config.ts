@@ -22,9 +22,13 @@ const env = { PANSKILL_CACHE_DIR: cache, XDG_STATE_HOME: cache, ...offline, ...u
 // With this variable, Node 20 parses every certificate as it starts. Tests that reach no other machine need none.
 const local = { env: { ...env, NODE_EXTRA_CA_CERTS: "" } };
 
-/** They replace a module, so each needs modules of its own. All other files share theirs, which saves loading them again. */
-const MOCKING = ["test/calling/fetched.test.ts", "test/sources/{network,windows}.test.ts"];
-const ELSEWHERE = ["test/shared/**", "test/browser/**", "test/package/**", ...MOCKING];
+/** They replace a module, or need one that is unused. All other files share their modules, which saves loading them. */
+const ISOLATED = [
+  "test/calling/fetched.test.ts",
+  "test/serve/threads.test.ts",
+  "test/sources/{network,windows}.test.ts",
+];
+const ELSEWHERE = ["test/shared/**", "test/browser/**", "test/package/**", ...ISOLATED];
 
 const project = (name: string, include: string[], timeout: number, more: ProjectConfig = {}) => ({
   test: {
@@ -58,7 +62,7 @@ export default defineConfig({
     sequence: { sequencer: LongFirst },
     projects: [
       project("unit", ["test/**/*.test.ts"], 60_000, { ...local, exclude: ELSEWHERE, isolate: false }),
-      project("mocking", MOCKING, 60_000, local),
+      project("isolated", ISOLATED, 60_000, local),
       // These need other people's data in ../shared, and install other people's validators.
       project("shared", ["test/shared/**/*.test.ts"], 600_000),
       project("browser", ["test/browser/**/*.test.ts"], 120_000, { globalSetup: "test/browser/setup.ts" }),
