@@ -64,7 +64,7 @@ function endOfWord(text: string, offset: number): number {
 let counted = { text: "", line: 1, start: 0 };
 
 /** The line of an offset, and where it starts. */
-function lineOf(text: string, offset: number): [line: number, start: number] {
+export function lineOf(text: string, offset: number): [line: number, start: number] {
   let { line, start } = counted.text === text && counted.start <= offset ? counted : { line: 1, start: 0 };
   for (let end = text.indexOf("\n", start); end !== -1 && end < offset; end = text.indexOf("\n", start)) {
     line++;

@@ -10,6 +10,7 @@ import { diskFolder } from "../io/disk/local.ts";
 import { nearestFinder } from "../io/disk/paths.ts";
 import type { Report } from "../model/diagnostics.ts";
 import type { LoadedSkill, SkillSource } from "../model/format.ts";
+import { firstStep } from "../model/paths.ts";
 
 /** For the skills of one search, in which each plugin is told of once. */
 export function apartFromPlugins(): (loaded: LoadedSkill, report: Report) => LoadedSkill {
@@ -28,7 +29,7 @@ export function withPlugins(sources: SkillSource[], { folder, names }: Searched,
   const [first] = sources;
   if (!first) return sources;
   const root = folder ?? diskFolder(first.location || ".", [], first.location);
-  const mayHoldOne = MANIFEST_PATHS.some((path) => names.has(path.split("/", 1)[0] as string));
+  const mayHoldOne = MANIFEST_PATHS.some((path) => names.has(firstStep(path)));
   if (!mayHoldOne && nearestFinder([...MANIFEST_PATHS])(root.realPath ?? root.location) === undefined) return sources;
   const { skills, faults } = withOwnPlugins(offerOf(sources), { root, above: {}, adopt: (found) => found });
   for (const { diagnostics } of faults) diagnostics.forEach(report);

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { resolveTargets } from "../../io/targets.ts";
 import { listOf, plural } from "../../model/diagnostics.ts";
 import type { FieldFate } from "../../model/format.ts";
+import { grouped } from "../../model/grouped.ts";
 import { joinPath } from "../../model/paths.ts";
 import { type ConvertedSkill, type ConvertOptions, convert } from "../../project/convert.ts";
 import { type DisplayOptions, finish, summaryOf, withTally } from "../finish.ts";
@@ -69,13 +70,9 @@ function listing(skills: ConvertedSkill[], { out, verbose }: Options, colors: Co
 
 /** An API may have a thousand operations, so those with one fate share a row. */
 function folded(fates: readonly FieldFate[]): FieldFate[] {
-  const groups = new Map<string, FieldFate[]>();
-  for (const each of fates) {
-    const key = each.field.startsWith("operations.") ? `${each.fate} ${each.note}` : each.field;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(each);
-  }
+  const groups = grouped(fates, ({ field, fate, note }) => [
+    field.startsWith("operations.") ? `${fate} ${note}` : field,
+  ]);
   return [...groups.values()].flatMap((group) =>
     group.length > 3 ? { ...(group[0] as FieldFate), field: plural(group.length, "operation") } : group,
   );

@@ -1,6 +1,7 @@
 // Calls and links that a look around the skill cannot answer: those to a command, and from one.
 
 import type { Neighbour, Outside, SkillSource } from "../../model/format.ts";
+import { grouped } from "../../model/grouped.ts";
 import type { Package } from "../../model/package.ts";
 import { baseName, pathFrom } from "../../model/paths.ts";
 import { nameAtAGlance } from "./glance.ts";
@@ -18,9 +19,9 @@ export function withCalls<T extends SkillSource>(offer: Offer<T>): Offer<T> {
   const scopeOf = ({ origin, memberOf }: SkillSource, plugin = memberOf?.package.plugin?.name ?? ""): string =>
     `${origin?.source}\0${plugin}\0`;
   /** By their files' names. */
-  const commands = new Map<string, SkillSource[]>();
-  for (const each of skills.filter(({ command }) => command !== undefined))
-    if (!commands.get(each.manifest.path)?.push(each)) commands.set(each.manifest.path, [each]);
+  const commands = grouped<SkillSource>(skills, ({ command, manifest }) =>
+    command === undefined ? [] : [manifest.path],
+  );
   let byCall: Map<string, SkillSource> | undefined;
 
   /** A skill wins over a command of its name, and what is offered over the rest. */

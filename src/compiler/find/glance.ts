@@ -29,8 +29,9 @@ export function glanceAt({ manifest, format }: SkillSource): Glance {
   if (known) return known;
   let text = "";
   try {
-    text = firstText(content, format === "skill-md" ? USUAL_REACH : REACH);
-    if (format === "skill-md" && !text.includes("\n---")) text = firstText(content, REACH);
+    const reach = format === "skill-md" && content.size > USUAL_REACH ? USUAL_REACH : REACH;
+    text = firstText(content, reach);
+    if (reach < REACH && !text.includes("\n---")) text = firstText(content, REACH);
   } catch {
     // Its reader tells why it cannot be read.
   }

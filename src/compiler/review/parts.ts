@@ -5,6 +5,7 @@ import type { Report } from "../../model/diagnostics.ts";
 import { isObject, own, stringifyJson } from "../../model/json.ts";
 import type { Package, Part } from "../../model/package.ts";
 import { readJsonPart, sourceOf } from "../bundle/json-parts.ts";
+import { upFrom } from "../find/tree.ts";
 import { shown } from "../subagents/access.ts";
 import { guardsIn, keysByClient, type LoadedSubagent, meaningOf } from "../subagents/subagent.ts";
 import { fact, type Grant, type Restriction, type Review } from "./facts.ts";
@@ -41,8 +42,7 @@ export function reviewOfPackage(pkg: Package, report: Report): Review {
     ...pkg.members.flatMap(({ memberOf }) => memberOf?.path ?? []),
     ...pkg.parts.flatMap(({ kind, path }) => (kind === "agent" ? path : [])),
   ]);
-  const isTaken = (path: string): boolean =>
-    taken.has("") || path.split("/").some((_, depth, steps) => taken.has(steps.slice(0, depth + 1).join("/")));
+  const isTaken = (path: string): boolean => upFrom(path).some((each) => taken.has(each));
   const files = pkg.plugin ? pkg.files(() => {}).filter(({ path }) => !isTaken(path)) : [];
   return { grants: [...handlersOf(pkg, report), ...factsInFiles(files, pkg.location)], restrictions: [] };
 }

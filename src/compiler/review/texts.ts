@@ -1,5 +1,6 @@
 // What files hold, whatever their format: code, hosts, and text that a reader does not see. No Markdown is parsed.
 
+import { lineOf } from "../../model/diagnostics.ts";
 import { firstText, type SkillFile } from "../../model/files.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import { invisibleIn } from "../../model/text/invisible.ts";
@@ -28,9 +29,8 @@ export function factsInFiles(files: Iterable<SkillFile>, location: string): Gran
       ...(isMarkdown(path) || !text.includes("\0") ? hiddenIn(text) : []),
       ...(isMarkdown(path) ? commentsIn(text) : []),
     ];
-    let [line, end] = [1, text.indexOf("\n")];
     for (const [at, kind, value] of found.sort(([a], [b]) => a - b)) {
-      for (; end !== -1 && end < at; line++) end = text.indexOf("\n", end + 1);
+      const [line] = lineOf(text, at);
       grants.push(fact(kind, value, { file, line }));
     }
   }

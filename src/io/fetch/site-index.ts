@@ -10,6 +10,7 @@ import {
   unlessFaulty,
 } from "../../model/diagnostics.ts";
 import { memoryFile } from "../../model/files.ts";
+import { grouped } from "../../model/grouped.ts";
 import { isObject } from "../../model/json.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { documentOf } from "../../model/text/document.ts";
@@ -180,10 +181,4 @@ function parseIndex({ bytes, url }: Served): IndexContents {
       : "The index follows a version of Agent Skills discovery that panskill does not know.";
   const hint = "Ask its publisher for an index of draft 0.2.0, or take the skills from their repository.";
   return fail("invalid-source", message, { file, expected: `"$schema": "${INDEX_SCHEMA}"`, hint });
-}
-
-function grouped<T>(items: readonly T[], keysOf: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  return groups;
 }

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import type { Change } from "../../io/output/disk-state.ts";
 import type { Written } from "../../io/output/writer.ts";
-import { joinPath } from "../../model/paths.ts";
+import { firstStep, joinPath } from "../../model/paths.ts";
 import { diffOf } from "../build/drift.ts";
 import type { Base } from "../plan/runtime-folders.ts";
 import type { InstalledSkill } from "./result.ts";
@@ -24,7 +24,7 @@ export function changesOf(
   const added = new Set(items.flatMap(({ status, folders }) => (status === "added" ? folders : [])));
   const ofSkills = [...planned].flatMap(([directory, changes]) =>
     changes.map((change): FileChange => {
-      const [unit = ""] = change.path.split("/", 1);
+      const unit = firstStep(change.path);
       const path = joinPath(directory, change.path);
       const isNew = change.kind === "add" && added.has(posix.relative(base, joinPath(directory, unit)));
       return isNew ? { path, kind: change.kind } : { path, kind: change.kind, diff: diffOf({ ...change, path }) };
